@@ -153,7 +153,8 @@ class ArchitectureTest {
                         "cli.command.CheckpointCommand");
         assertThat(callersOf(IndexUpdater.class, ".*"))
                 .as("the view, and those that have just written the ledger")
-                .allMatch(caller -> caller.matches("engine\\.(?:core\\.\\w+|integrity\\.Purge|share\\.Syncer|notes\\.Note(?:Keeper|Corrector))"));
+                .allMatch(caller -> caller.matches(
+                        "engine\\.(?:core\\.\\w+|integrity\\.Purge|share\\.Syncer|notes\\.Note(?:Keeper|Corrector))"));
     }
 
     @Test
@@ -263,9 +264,7 @@ class ArchitectureTest {
         String cue =
                 "Pattern\\.compile\\([^;]*?[a-z]{3}\\|[a-z]{3}|\\.(?:contains|startsWith|endsWith|matches)\\(\"[^\"]*[a-zA-Z]{3}";
         // These match no talk, but source code, paths, git's output, a table's head and the format of a writer's reply.
-        String[] formats = {
-            "search/statement/", "Declarations", "LineRecall", "WriterCommand", "Ranker"
-        };
+        String[] formats = {"search/statement/", "Declarations", "LineRecall", "WriterCommand", "Ranker"};
         assertThat(linesMatching(cue, formats))
                 .filteredOn(QUOTING.asPredicate())
                 .isEmpty();

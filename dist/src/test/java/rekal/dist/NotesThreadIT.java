@@ -83,22 +83,27 @@ class NotesThreadIT {
         sandbox.git("config", "rekal.share", "true");
         sandbox.variables.remove("REKAL_IDLE_SECONDS");
         sandbox.rekal("stop").succeeded();
-        writer.does("echo $$ >'%s'; until [ -e '%s' ]; do sleep 1; done; %s".formatted(writerPid, go, ScriptedWriter.SOUND));
+        writer.does("echo $$ >'%s'; until [ -e '%s' ]; do sleep 1; done; %s"
+                .formatted(writerPid, go, ScriptedWriter.SOUND));
         commitAndAwaitTheCall();
         sandbox.git("push", "--quiet", "origin", "main");
-        Installed.await("the turns are shared", () -> sandbox.git("ls-remote", "origin").contains("rekal"));
+        Installed.await(
+                "the turns are shared", () -> sandbox.git("ls-remote", "origin").contains("rekal"));
         String before = sandbox.git("ls-remote", "origin");
 
         Sandbox.write(go, "");
 
-        Installed.await("the notes are shared", () -> !sandbox.git("ls-remote", "origin").equals(before));
+        Installed.await(
+                "the notes are shared",
+                () -> !sandbox.git("ls-remote", "origin").equals(before));
         assertThat(notes().number("kept")).isOne();
     }
 
     @Test
     void aCallThatWasKilledIsCountedAndMadeAgain() {
         ProcessHandle call = commitAndAwaitTheCall();
-        ProcessHandle worker = ProcessHandle.of(sandbox.json("status").number("worker_pid")).orElseThrow();
+        ProcessHandle worker =
+                ProcessHandle.of(sandbox.json("status").number("worker_pid")).orElseThrow();
         worker.destroyForcibly();
         call.destroyForcibly();
         Installed.await("the worker has ended", () -> worker.info().command().isEmpty());
@@ -107,7 +112,9 @@ class NotesThreadIT {
         writer.does(ScriptedWriter.SOUND);
         sandbox.commit("b.txt");
 
-        Installed.await("the notes are kept", () -> Sandbox.read(sandbox.store().resolve("notes.due")).contains("\"due\":[]"));
+        Installed.await(
+                "the notes are kept",
+                () -> Sandbox.read(sandbox.store().resolve("notes.due")).contains("\"due\":[]"));
         assertThat(notes().number("kept")).isOne();
         assertThat(writer.prompts()).hasSize(2);
         sandbox.rekal("verify").succeeded();

@@ -15,7 +15,8 @@ import rekal.testkit.Timeline;
 @Tag("long")
 @Needs({"chromium", "chromedriver"})
 class PageModelNotesIT {
-    private static final String SAID = "More tries than that would all hit the <b>gateway</b> at once and bring it down.";
+    private static final String SAID =
+            "More tries than that would all hit the <b>gateway</b> at once and bring it down.";
     private static final String NOTE = "Attempts are capped, because a stampede would overwhelm the <b>gateway</b>.";
 
     @TempDir

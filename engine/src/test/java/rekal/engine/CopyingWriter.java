@@ -58,6 +58,15 @@ public record CopyingWriter(EngineRepository repository) {
 
     private static String note(String copied, int statement, List<String> lines, List<String> replaces) {
         return JsonText.write(Json.object(
-                "kind", "decision", "text", "noted " + copied, "cites", List.of(statement), "lines", lines, "replaces", replaces));
+                "kind",
+                "decision",
+                "text",
+                "noted " + copied,
+                "cites",
+                List.of(statement),
+                "lines",
+                lines,
+                "replaces",
+                replaces));
     }
 }

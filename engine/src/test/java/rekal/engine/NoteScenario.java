@@ -32,7 +32,9 @@ public abstract class NoteScenario extends TeamScenario {
 
     /** Rewords the note that has some words; with no text, drops it. */
     protected void correct(String words, @Nullable String text) {
-        String id = repository.texts("SELECT id FROM notes WHERE contains(text, '" + words + "')").getFirst();
+        String id = repository
+                .texts("SELECT id FROM notes WHERE contains(text, '" + words + "')")
+                .getFirst();
         NoteCorrector corrector = new NoteCorrector(repository.open());
         if (text == null) {
             corrector.drop(id);

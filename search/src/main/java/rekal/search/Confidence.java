@@ -59,7 +59,9 @@ record Confidence(int terms) {
         double chance = CLOSENESS_BY_CHANCE * chanceAmong(session.passages());
         double meaning = session.closeness().orElse(chance) - chance;
         return session.passages() > 0
-                && reaches(session.coverage(), ENOUGH_EVIDENCE + margin + ABSENT_WEIGHT * absent - MEANING_WEIGHT * meaning);
+                && reaches(
+                        session.coverage(),
+                        ENOUGH_EVIDENCE + margin + ABSENT_WEIGHT * absent - MEANING_WEIGHT * meaning);
     }
 
     /** For the best of so many commits. */

@@ -130,7 +130,8 @@ final class ExcerptChooser {
         List<SearchResult.NoteHit> notes = new ArrayList<>();
         for (Ranking.Scored passage : answering) {
             StoredNote note = index.at(passage.document());
-            notes.add(SearchResult.NoteHit.of(note, marked(note.text()), standings.of(note, splitter), commits.of(note)));
+            notes.add(
+                    SearchResult.NoteHit.of(note, marked(note.text()), standings.of(note, splitter), commits.of(note)));
         }
         return notes.stream()
                 .sorted(Comparator.comparing(note -> note.standing().isDead()))
@@ -189,7 +190,8 @@ final class ExcerptChooser {
             return candidatesOf(passage, sessionOf(passage), snapshot.pieces(passage.document()));
         }
         List<Candidate<Place>> candidates = new ArrayList<>();
-        for (StoredNote.Citation cited : new NoteIndex(snapshot).at(passage.document()).cites()) {
+        for (StoredNote.Citation cited :
+                new NoteIndex(snapshot).at(passage.document()).cites()) {
             Piece piece = new Piece(cited.turn(), PieceRole.of(cited.role()), cited.time(), cited.text());
             if (scope.accepts(piece)) {
                 candidates.addAll(candidatesOf(passage, cited.sessionId(), List.of(piece)));

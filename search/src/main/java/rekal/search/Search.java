@@ -217,7 +217,8 @@ public final class Search {
         List<Ranking.Ranked> sessions = new ArrayList<>();
         for (Ranking.Ranked session : ranking.sessions()) {
             List<Ranking.Scored> answering = new ArrayList<>();
-            for (Ranking.Scored note : session.notes().stream().limit(JUDGED_PASSAGES).toList()) {
+            for (Ranking.Scored note :
+                    session.notes().stream().limit(JUDGED_PASSAGES).toList()) {
                 if (confidence.answersAsANote(gauge.of(List.of(note)))) {
                     answering.add(note);
                 }

@@ -216,7 +216,11 @@ public record SearchResult(
                     note.writer(),
                     note.reworded(),
                     note.cites().stream()
-                            .map(cited -> new Cited(cited.sessionId(), cited.turn(), cited.role().label(), cited.text()))
+                            .map(cited -> new Cited(
+                                    cited.sessionId(),
+                                    cited.turn(),
+                                    cited.role().label(),
+                                    cited.text()))
                             .toList());
         }
     }

@@ -17,7 +17,10 @@ import rekal.search.rank.Ranking;
  * @param meanings null without an embedding model
  */
 record SupportGauge(
-        IndexSnapshot snapshot, QueryCoverage coverage, KeywordScores keywords, @Nullable MeaningScores meanings) {
+        IndexSnapshot snapshot,
+        QueryCoverage coverage,
+        KeywordScores keywords,
+        @Nullable MeaningScores meanings) {
     Confidence.Support of(List<Ranking.Scored> passages) throws IOException {
         double covered = 0;
         DoubleStream.Builder closeness = DoubleStream.builder();

@@ -50,7 +50,8 @@ public record NoteReplies(List<Note> notes) {
         }
 
         private boolean suits(String prompt) {
-            return cites.stream().allMatch(words -> find(STATEMENT, words, prompt).isPresent());
+            return cites.stream()
+                    .allMatch(words -> find(STATEMENT, words, prompt).isPresent());
         }
 
         private String json(String prompt) {
@@ -62,7 +63,17 @@ public record NoteReplies(List<Note> notes) {
                             .orElseThrow(() -> new AssertionError("no earlier note has '" + words + "':\n" + prompt)))
                     .toList();
             return Jsons.write(object(
-                    "kind", kind, "text", text, "cites", statements, "lines", lines, "replaces", earlier, "weight",
+                    "kind",
+                    kind,
+                    "text",
+                    text,
+                    "cites",
+                    statements,
+                    "lines",
+                    lines,
+                    "replaces",
+                    earlier,
+                    "weight",
                     weight));
         }
     }
@@ -89,7 +100,8 @@ public record NoteReplies(List<Note> notes) {
     public void answerAll(Path folder) {
         List<Note> unused = new ArrayList<>(notes);
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(each -> each.toString().endsWith(PROMPT)).toList()) {
+            for (Path file :
+                    files.filter(each -> each.toString().endsWith(PROMPT)).toList()) {
                 Path reply = file.resolveSibling(file.getFileName().toString().replace(PROMPT, ".reply"));
                 if (!Files.exists(reply)) {
                     String prompt = Files.readString(file);

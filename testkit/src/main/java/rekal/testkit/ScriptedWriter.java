@@ -35,6 +35,9 @@ public final class ScriptedWriter {
 
     /** Oldest first. */
     public List<String> prompts() {
-        return Pattern.compile(END).splitAsStream(Sandbox.read(prompts)).filter(prompt -> !prompt.isEmpty()).toList();
+        return Pattern.compile(END)
+                .splitAsStream(Sandbox.read(prompts))
+                .filter(prompt -> !prompt.isEmpty())
+                .toList();
     }
 }

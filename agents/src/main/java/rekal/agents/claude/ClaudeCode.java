@@ -58,7 +58,9 @@ public final class ClaudeCode implements Agent, SceneWriter {
 
     @Override
     public List<Path> folders(Environment environment) {
-        return List.of(homeIn(environment).resolve("projects"), Folders.config(environment).resolve("claude/projects"));
+        return List.of(
+                homeIn(environment).resolve("projects"),
+                Folders.config(environment).resolve("claude/projects"));
     }
 
     static Path homeIn(Environment environment) {

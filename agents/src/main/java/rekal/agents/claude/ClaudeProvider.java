@@ -60,6 +60,8 @@ enum ClaudeProvider {
         if (id.matches("(?:chatcmpl|gen)-.*") || (!model.isEmpty() && !model.startsWith("claude"))) {
             return Optional.of(CUSTOM);
         }
-        return Optional.of(ANTHROPIC).filter(_ -> ANTHROPICS_REQUEST.matcher(record.text("requestId")).matches());
+        return Optional.of(ANTHROPIC)
+                .filter(_ ->
+                        ANTHROPICS_REQUEST.matcher(record.text("requestId")).matches());
     }
 }

@@ -40,7 +40,8 @@ record ClaudeWriter(Optional<String> model, Optional<Path> localSettings, Path s
             + "|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT|SIMPLE|CHILD_SESSION|SESSION_(?:ID|KIND)|\\w+_FILE_DESCRIPTOR)");
 
     static ClaudeWriter of(HeldSession session) throws IOException {
-        Map<String, String> settings = variablesIn(ClaudeCode.homeIn(session.environment()).resolve("settings.json"));
+        Map<String, String> settings =
+                variablesIn(ClaudeCode.homeIn(session.environment()).resolve("settings.json"));
         Optional<Path> local = session.projectFiles(LOCAL_SETTINGS).stream()
                 .filter(file -> variablesIn(file).keySet().stream().anyMatch(ClaudeProvider::isRouting))
                 .filter(session.isUsersOwn())
@@ -98,7 +99,9 @@ record ClaudeWriter(Optional<String> model, Optional<Path> localSettings, Path s
         if (!others.isEmpty() && models.stream().noneMatch(model -> others.contains(plain(model)))) {
             throw unconfirmed("Claude Code is now set up for " + others.getFirst() + ", which did not answer in it");
         }
-        return Optional.of(models.getLast()).filter(model -> others.isEmpty() && !CLAUDES_NAME.matcher(model).find());
+        return Optional.of(models.getLast())
+                .filter(model ->
+                        others.isEmpty() && !CLAUDES_NAME.matcher(model).find());
     }
 
     /** The models of other makers that some variables ask for. */

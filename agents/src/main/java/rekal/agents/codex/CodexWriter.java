@@ -54,13 +54,16 @@ record CodexWriter(String provider, Optional<String> model) implements AgentWrit
 
     static CodexWriter of(HeldSession session) throws IOException {
         Path home = Codex.homeIn(session.environment());
-        boolean chooses = CHOOSES_PROVIDER.matcher(SafeFiles.read(home.resolve("config.toml"))).find();
+        boolean chooses = CHOOSES_PROVIDER
+                .matcher(SafeFiles.read(home.resolve("config.toml")))
+                .find();
         SortedSet<String> providers = new TreeSet<>();
         SequencedSet<String> models = new LinkedHashSet<>();
         session.read(ROUTE, record -> {
             Json payload = record.get("payload");
             Optional.ofNullable(payload.textOrNull("model_provider")).ifPresent(providers::add);
-            Optional.ofNullable(payload.get("thread_settings").textOrNull("model_provider_id")).ifPresent(providers::add);
+            Optional.ofNullable(payload.get("thread_settings").textOrNull("model_provider_id"))
+                    .ifPresent(providers::add);
             if (record.text("type").equals("turn_context")) {
                 Optional.ofNullable(payload.textOrNull("model")).ifPresent(models::addLast);
             }
@@ -81,14 +84,16 @@ record CodexWriter(String provider, Optional<String> model) implements AgentWrit
         Pattern redefines = Pattern.compile("(?m)^[^#\\n]*\\b(?:model_providers\\W+" + Pattern.quote(provider)
                 + "(?![\\w-])|" + Pattern.quote(provider) + "_base_url)");
         for (Path file : SafeFiles.list(home)) {
-            if (file.toString().endsWith(".config.toml") && redefines.matcher(SafeFiles.read(file)).find()) {
+            if (file.toString().endsWith(".config.toml")
+                    && redefines.matcher(SafeFiles.read(file)).find()) {
                 throw unconfirmed("the profile " + file + " has its own endpoint for " + provider);
             }
         }
         // The user's default model may be another provider's.
         boolean defaultFits = !chooses && provider.equals(DEFAULT_PROVIDER);
         return new CodexWriter(
-                provider, session.model().or(() -> models.reversed().stream().findFirst().filter(_ -> !defaultFits)));
+                provider,
+                session.model().or(() -> models.reversed().stream().findFirst().filter(_ -> !defaultFits)));
     }
 
     @Override
@@ -101,16 +106,24 @@ record CodexWriter(String provider, Optional<String> model) implements AgentWrit
         run.variables().keySet().removeIf(OF_A_SESSION.asMatchPredicate());
         String route = "--config=model_provider=" + JsonText.write(provider);
         List<String> command = new ArrayList<>(List.of(
-                program(), "exec", "--ephemeral", "--ignore-rules", "--skip-git-repo-check", "--sandbox=read-only", route));
+                program(),
+                "exec",
+                "--ephemeral",
+                "--ignore-rules",
+                "--skip-git-repo-check",
+                "--sandbox=read-only",
+                route));
         FEATURES.forEach(feature -> command.add("--disable=" + feature));
         OVERRIDES.forEach(override -> command.add("--config=" + override));
         command.add("--config=mcp_servers=" + serversTurnedOff(run));
-        command.add("--config=model_catalog_json=" + JsonText.write(catalogWithoutTools(route, run).toString()));
+        command.add("--config=model_catalog_json="
+                + JsonText.write(catalogWithoutTools(route, run).toString()));
         command.add("--config=model_instructions_file="
                 + JsonText.write(run.write("instructions.md", SYSTEM_PROMPT).toString()));
         model.ifPresent(name -> command.add("--model=" + name));
         command.add("-");
-        return run.answer(command, prompt.replaceAll("\\$(?=[\\w-])", "\\$" + WORD_JOINER)).replace(WORD_JOINER, "");
+        return run.answer(command, prompt.replaceAll("\\$(?=[\\w-])", "\\$" + WORD_JOINER))
+                .replace(WORD_JOINER, "");
     }
 
     /** An inline table of TOML. Codex merges it into the user's, so an empty one would turn nothing off. */

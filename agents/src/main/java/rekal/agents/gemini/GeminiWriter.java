@@ -64,10 +64,13 @@ record GeminiWriter(Path home, Optional<String> model) implements AgentWriter {
         }
         // Left to choose a model, it would send the prompt twice.
         SequencedSet<String> models = new LinkedHashSet<>();
-        session.read(MODELS, record -> Stream.concat(Stream.of(record), record.get("messages").items().stream())
-                .filter(message -> message.get("model").isText())
-                .forEach(message -> models.addLast(message.text("model"))));
-        return new GeminiWriter(home, session.model().or(() -> models.reversed().stream().findFirst()));
+        session.read(
+                MODELS,
+                record -> Stream.concat(Stream.of(record), record.get("messages").items().stream())
+                        .filter(message -> message.get("model").isText())
+                        .forEach(message -> models.addLast(message.text("model"))));
+        return new GeminiWriter(
+                home, session.model().or(() -> models.reversed().stream().findFirst()));
     }
 
     private static Set<String> find(Pattern setting, Path file) {
@@ -87,14 +90,16 @@ record GeminiWriter(Path home, Optional<String> model) implements AgentWriter {
         linkHome(run);
         run.writeInProject(Gemini.SETTINGS, SETTINGS);
         run.variables().keySet().removeIf(OF_A_SESSION.asMatchPredicate());
-        run.variables().putAll(Map.of(
-                "GEMINI_CLI_HOME", run.folder().toString(),
-                "GEMINI_SYSTEM_MD", run.write("system.md", SYSTEM_PROMPT).toString(),
-                // It takes the settings of a folder only if it trusts that.
-                "GEMINI_CLI_TRUST_WORKSPACE", "true",
-                "GEMINI_CLI_NO_RELAUNCH", "true",
-                "GEMINI_SANDBOX", "false",
-                "NO_BROWSER", "true"));
+        run.variables()
+                .putAll(Map.of(
+                        "GEMINI_CLI_HOME", run.folder().toString(),
+                        "GEMINI_SYSTEM_MD",
+                                run.write("system.md", SYSTEM_PROMPT).toString(),
+                        // It takes the settings of a folder only if it trusts that.
+                        "GEMINI_CLI_TRUST_WORKSPACE", "true",
+                        "GEMINI_CLI_NO_RELAUNCH", "true",
+                        "GEMINI_SANDBOX", "false",
+                        "NO_BROWSER", "true"));
         List<String> command = new ArrayList<>(List.of(
                 program(),
                 "--extensions=none",

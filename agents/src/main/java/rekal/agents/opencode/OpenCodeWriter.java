@@ -100,21 +100,33 @@ record OpenCodeWriter(String provider, String modelId) implements AgentWriter {
     public String answer(String prompt, WriterRun run) throws IOException {
         run.variables().keySet().removeAll(UNWANTED);
         run.variables().putAll(VARIABLES);
-        Map<String, Json> servers = run.list(program(), "debug", "config", "--pure").get("mcp").fields();
+        Map<String, Json> servers =
+                run.list(program(), "debug", "config", "--pure").get("mcp").fields();
         servers.replaceAll((_, _) -> new Json(Map.of("enabled", false)));
         // The user's own value of this variable may define the provider.
         Map<String, @Nullable Object> settings = new LinkedHashMap<>(
                 JsonText.parse(run.variables().getOrDefault(SETTINGS, "")).fields());
         settings.putAll(object(
-                "enabled_providers", List.of(provider),
-                "share", "disabled",
-                "snapshot", false,
-                "mcp", servers,
-                "agent", Map.of(AGENT, object("mode", "primary", "prompt", SYSTEM_PROMPT, "permission", NO_TOOLS))));
+                "enabled_providers",
+                List.of(provider),
+                "share",
+                "disabled",
+                "snapshot",
+                false,
+                "mcp",
+                servers,
+                "agent",
+                Map.of(AGENT, object("mode", "primary", "prompt", SYSTEM_PROMPT, "permission", NO_TOOLS))));
         run.variables().put(SETTINGS, JsonText.write(settings));
         // Without a title it would send the prompt to a second model, to make one.
         return run.answer(
-                List.of(program(), "run", "--pure", "--title=notes", "--agent=" + AGENT, "--model=" + model().orElseThrow()),
+                List.of(
+                        program(),
+                        "run",
+                        "--pure",
+                        "--title=notes",
+                        "--agent=" + AGENT,
+                        "--model=" + model().orElseThrow()),
                 prompt);
     }
 }

@@ -64,8 +64,19 @@ public final class WriterRun implements AutoCloseable {
             // An agent may leave the prompt in a report of an error.
             variables.put("TMPDIR", Files.createDirectory(folder.resolve("tmp")).toString());
             guard = builder(
-                            List.of(SHELL, "-c", Resources.text(WriterRun.class, "guard.sh"), "guard", folder.toString()),
-                            Map.of("PATH", SYSTEM_PATH + environment.variable("PATH").map(":"::concat).orElse("")))
+                            List.of(
+                                    SHELL,
+                                    "-c",
+                                    Resources.text(WriterRun.class, "guard.sh"),
+                                    "guard",
+                                    folder.toString()),
+                            Map.of(
+                                    "PATH",
+                                    SYSTEM_PATH
+                                            + environment
+                                                    .variable("PATH")
+                                                    .map(":"::concat)
+                                                    .orElse("")))
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
@@ -115,7 +126,8 @@ public final class WriterRun implements AutoCloseable {
     public Json list(String... command) throws IOException {
         Json listing = JsonText.parse(run(List.of(command), "", LONGEST_LISTING));
         if (!listing.isPresent()) {
-            throw new IOException("'" + String.join(" ", command) + "' printed no JSON, so its tools cannot be turned off");
+            throw new IOException(
+                    "'" + String.join(" ", command) + "' printed no JSON, so its tools cannot be turned off");
         }
         return listing;
     }
@@ -226,7 +238,12 @@ public final class WriterRun implements AutoCloseable {
     }
 
     private static List<String> linesOf(String text) {
-        return COLOUR.matcher(text).replaceAll("").lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+        return COLOUR.matcher(text)
+                .replaceAll("")
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .toList();
     }
 
     /** Waits for the guard, also after an interrupt. */

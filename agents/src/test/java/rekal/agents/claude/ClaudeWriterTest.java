@@ -22,7 +22,8 @@ class ClaudeWriterTest extends WriterTestCase {
     private Path answeredBy(String model, String id, String request) {
         return fixtures.write(
                 "chat.jsonl",
-                "{'type':'assistant','requestId':'%s','message':{'id':'%s','model':'%s'}}\n".formatted(request, id, model));
+                "{'type':'assistant','requestId':'%s','message':{'id':'%s','model':'%s'}}\n"
+                        .formatted(request, id, model));
     }
 
     @Test
@@ -30,7 +31,8 @@ class ClaudeWriterTest extends WriterTestCase {
         variables.putAll(Map.of("ANTHROPIC_API_KEY", "made-up", "CLAUDECODE", "1"));
         model = Optional.of("--tools $(date)");
 
-        String printed = answer(writerOf(answeredBy("claude-x", "msg_01", FROM_ANTHROPIC)), "printf '<%s>' \"$@\"; env", "");
+        String printed =
+                answer(writerOf(answeredBy("claude-x", "msg_01", FROM_ANTHROPIC)), "printf '<%s>' \"$@\"; env", "");
 
         assertThat(printed)
                 .contains("<--safe-mode><--tools><>", "<--model=--tools $(date)>", "ANTHROPIC_API_KEY=made-up")

@@ -31,7 +31,11 @@ class CodexWriterTest extends WriterTestCase {
         String printed = answer(writerOf(rollout), PROGRAM, "Use $deploy.");
 
         assertThat(printed)
-                .contains("model_provider=\"ollama\"", "--model=gpt-test", "{\"my.db\"={enabled=false}}", "\"slug\":\"m\"")
+                .contains(
+                        "model_provider=\"ollama\"",
+                        "--model=gpt-test",
+                        "{\"my.db\"={enabled=false}}",
+                        "\"slug\":\"m\"")
                 .endsWith("Use $deploy.")
                 .doesNotContain("tool_mode");
         assertThat(Sandbox.read(root.resolve("prompt"))).doesNotContain("$deploy");

@@ -31,7 +31,9 @@ class GeminiWriterTest extends WriterTestCase {
                 cd "$GEMINI_CLI_HOME/.gemini" && cat * && mkdir tmp && tee tmp/session "$HOME/../prompt"
                 """, "See @notes.txt");
 
-        assertThat(printed).contains("--model=gemini-x", "the login", "See @notes.txt").doesNotContain("instructions");
+        assertThat(printed)
+                .contains("--model=gemini-x", "the login", "See @notes.txt")
+                .doesNotContain("instructions");
         assertThat(Sandbox.read(root.resolve("prompt"))).isEqualTo("See \\@notes.txt");
         assertThat(Sandbox.describeFilesIn(fixtures.home)).isEqualTo(before);
     }

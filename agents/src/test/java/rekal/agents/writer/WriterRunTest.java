@@ -38,7 +38,10 @@ class WriterRunTest {
         Environment environment = new Environment(
                 Path.of("/"), Map.of("PATH", "/usr/bin:/bin", "LOGIN", "made-up", "GIT_INDEX_FILE", "/repo/index"));
         try (WriterRun run = new WriterRun(environment, limit)) {
-            return run.answer(Stream.concat(Stream.of(WriterRun.SHELL, "-c"), Stream.of(script)).toList(), prompt);
+            return run.answer(
+                    Stream.concat(Stream.of(WriterRun.SHELL, "-c"), Stream.of(script))
+                            .toList(),
+                    prompt);
         }
     }
 
@@ -46,7 +49,9 @@ class WriterRunTest {
     void aProgramGetsThePromptAndOnlyItsVariablesInAnEmptyFolderThatIsThenDeleted() throws IOException {
         String prompt = "ü".repeat(200_000);
 
-        List<String> lines = answer(AMPLE, prompt, "pwd; echo \"$LOGIN$GIT_INDEX_FILE$HOME\"; ls -A; cat").lines().toList();
+        List<String> lines = answer(AMPLE, prompt, "pwd; echo \"$LOGIN$GIT_INDEX_FILE$HOME\"; ls -A; cat")
+                .lines()
+                .toList();
 
         assertThat(lines).hasSize(3).endsWith("made-up", prompt);
         assertThat(Path.of(lines.getFirst()).getParent()).doesNotExist();
@@ -56,7 +61,8 @@ class WriterRunTest {
     void aFailureIsTheLineThatTellsMost() {
         Map.of(
                         "echo 'warning: slow' >&2; echo 'Not logged in'; exit 1", "exit code 1: Not logged in",
-                        "printf '\\033[91mError: \\033[0mrate limit\\n  at main\\n' >&2; exit 2", "exit code 2: Error: rate limit",
+                        "printf '\\033[91mError: \\033[0mrate limit\\n  at main\\n' >&2; exit 2",
+                                "exit code 2: Error: rate limit",
                         "yes", "more than the limit of 1 MiB.")
                 .forEach((script, message) -> assertThatThrownBy(() -> answer(AMPLE, "", script))
                         .isInstanceOf(RekalException.class)
@@ -108,7 +114,8 @@ class WriterRunTest {
 
     private Path pipe() throws IOException, InterruptedException {
         Path pipe = directory.resolve("pipe");
-        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                .isZero();
         return pipe;
     }
 

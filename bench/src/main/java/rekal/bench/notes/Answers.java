@@ -29,17 +29,25 @@ record Answers(Driver driver, List<Json> labels) {
 
     private List<String> truthOf(Json label) {
         return label.text("type").equals("branch")
-                ? driver.run("git", "log", "--no-merges", "--format=%s", label.text("target")).output().lines().toList()
+                ? driver.run("git", "log", "--no-merges", "--format=%s", label.text("target"))
+                        .output()
+                        .lines()
+                        .toList()
                 : label.get("truth").texts();
     }
 
     private String answerTo(Json label) {
         String target = label.text("target");
         return switch (label.text("type")) {
-            case "line" -> json("why", target).get("reasons").items().stream().findFirst().map(first -> first.text("text")).orElse("");
-            case "session" -> json("digest", target).get("statements").items().stream()
-                    .map(line -> "- " + line.text("kind") + ": " + line.text("text"))
-                    .collect(Collectors.joining("\n"));
+            case "line" ->
+                json("why", target).get("reasons").items().stream()
+                        .findFirst()
+                        .map(first -> first.text("text"))
+                        .orElse("");
+            case "session" ->
+                json("digest", target).get("statements").items().stream()
+                        .map(line -> "- " + line.text("kind") + ": " + line.text("text"))
+                        .collect(Collectors.joining("\n"));
             default -> json("digest", "--markdown", target).text("text");
         };
     }
@@ -47,12 +55,15 @@ record Answers(Driver driver, List<Json> labels) {
     /** A seeded sample, each with the statements and the lines that it names. */
     List<Answer> notes() {
         List<Answer> all = new ArrayList<>();
-        List<Json> notes = new ArrayList<>(json("notes", "--limit", "100000").get("notes").items());
+        List<Json> notes =
+                new ArrayList<>(json("notes", "--limit", "100000").get("notes").items());
         notes.sort(Comparator.comparingLong(note -> Hashes.text(SEED + note.text("text"))));
         for (Json note : notes.subList(0, Math.min(SAMPLED_NOTES, notes.size()))) {
             List<String> sources = Stream.concat(
-                            note.get("cites").items().stream().map(cited -> cited.text("role") + ": " + cited.text("text")),
-                            note.get("lines").texts().stream().map(place -> place + "\n" + linesOf(note.text("commit"), place)))
+                            note.get("cites").items().stream()
+                                    .map(cited -> cited.text("role") + ": " + cited.text("text")),
+                            note.get("lines").texts().stream()
+                                    .map(place -> place + "\n" + linesOf(note.text("commit"), place)))
                     .toList();
             all.add(Answer.of("note", note.text("kind"), sources, note.text("text")));
         }
@@ -61,7 +72,9 @@ record Answers(Driver driver, List<Json> labels) {
 
     private String linesOf(String commit, String place) {
         int colon = place.lastIndexOf(':');
-        int[] range = Stream.of(place.substring(colon + 1).split("-")).mapToInt(Integer::parseInt).toArray();
+        int[] range = Stream.of(place.substring(colon + 1).split("-"))
+                .mapToInt(Integer::parseInt)
+                .toArray();
         return driver.run("git", "show", commit + ":" + place.substring(0, colon))
                 .output()
                 .lines()
@@ -71,6 +84,8 @@ record Answers(Driver driver, List<Json> labels) {
     }
 
     private Json json(String... arguments) {
-        return JsonText.parse(driver.rekal(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new)).output());
+        return JsonText.parse(driver.rekal(
+                        Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new))
+                .output());
     }
 }

@@ -26,7 +26,9 @@ final class Grades {
     }
 
     private Stream<Json> graded(List<Answer> answers, String type) {
-        answers.stream().filter(answer -> !known.containsKey(answer.id())).forEach(answer -> ungraded.put(answer.id(), answer));
+        answers.stream()
+                .filter(answer -> !known.containsKey(answer.id()))
+                .forEach(answer -> ungraded.put(answer.id(), answer));
         return answers.stream()
                 .filter(answer -> answer.type().equals(type))
                 .flatMap(answer -> Stream.ofNullable(known.get(answer.id())));

@@ -34,7 +34,8 @@ public record NoteCost(Driver with, Driver without, ResultTable report) {
     }
 
     private static double commit(Driver driver) {
-        double millis = driver.run("git", "commit", "--quiet", "--allow-empty", "-m", "Nothing").millis();
+        double millis = driver.run("git", "commit", "--quiet", "--allow-empty", "-m", "Nothing")
+                .millis();
         // The next commit, of either side, is not to be timed while this one is captured.
         Driver.pause(400);
         return millis;

@@ -48,35 +48,67 @@ public final class NoteQuality {
         }
         report("quotes: ", quoted, false);
         report("notes: ", noted, true);
-        report.count("notes that their sources do not support", grades.sum(noted, "note", "unsupported"), grades.count(noted, "note"), 2);
-        report.limit("answers with no grade, which are in ungraded.jsonl", grades.ungraded().size(), "", 0);
+        report.count(
+                "notes that their sources do not support",
+                grades.sum(noted, "note", "unsupported"),
+                grades.count(noted, "note"),
+                2);
+        report.limit(
+                "answers with no grade, which are in ungraded.jsonl",
+                grades.ungraded().size(),
+                "",
+                0);
         SafeFiles.replace(
                 folder.resolve("ungraded.jsonl"),
-                grades.ungraded().stream().map(answer -> JsonText.write(answer) + "\n").collect(Collectors.joining()));
+                grades.ungraded().stream()
+                        .map(answer -> JsonText.write(answer) + "\n")
+                        .collect(Collectors.joining()));
     }
 
     /** Gives a repository the recorded reply to each of its prompts that has one. */
     static void takeReplies(Driver driver, ResultTable report, Path folder) {
         Path prompts = folder.resolve("prompts-" + driver.corpus().folder().getFileName());
         SafeFiles.delete(prompts);
-        Json written = JsonText.parse(driver.rekal("notes", "--json", "--prompts", prompts.toString()).output());
-        long characters = JsonText.parse(driver.rekal("query", "--json", "SELECT sum(length(content))::BIGINT AS n FROM turns").output())
+        Json written = JsonText.parse(
+                driver.rekal("notes", "--json", "--prompts", prompts.toString()).output());
+        long characters = JsonText.parse(
+                        driver.rekal("query", "--json", "SELECT sum(length(content))::BIGINT AS n FROM turns")
+                                .output())
                 .number("n");
-        report.atMost("tokens in all prompts", (double) written.number("tokens"), "the ledger's text", Tokens.of(characters), "tokens", 3);
+        report.atMost(
+                "tokens in all prompts",
+                (double) written.number("tokens"),
+                "the ledger's text",
+                Tokens.of(characters),
+                "tokens",
+                3);
         Recorded.lines("replies.model-written.jsonl").stream()
                 .filter(reply -> Files.exists(prompts.resolve(reply.text("name") + ".prompt")))
                 .forEach(reply -> Sandbox.write(prompts.resolve(reply.text("name") + ".reply"), reply.text("reply")));
-        Json taken = JsonText.parse(driver.rekal("notes", "--json", "--replies", prompts.toString()).output());
-        report.share("prompts with a recorded reply", taken.number("replies"), written.get("prompts").items().size(), 0);
+        Json taken = JsonText.parse(
+                driver.rekal("notes", "--json", "--replies", prompts.toString()).output());
+        report.share(
+                "prompts with a recorded reply",
+                taken.number("replies"),
+                written.get("prompts").items().size(),
+                0);
         int dropped = taken.get("dropped").items().size();
         report.share("their notes that pass the checks", taken.number("notes"), taken.number("notes") + dropped, 0);
     }
 
     private void report(String prefix, List<Answer> answers, boolean withTargets) {
         int targets = withTargets ? 1 : 0;
-        report.share(prefix + "the first answer of `why` is the reason", grades.sum(answers, "line", "right"), grades.count(answers, "line"), 0.78 * targets);
+        report.share(
+                prefix + "the first answer of `why` is the reason",
+                grades.sum(answers, "line", "right"),
+                grades.count(answers, "line"),
+                0.78 * targets);
         long learned = grades.sum(answers, "session", "learned");
-        report.share(prefix + "points learned from a session's digest", learned, learned + grades.sum(answers, "session", "missed"), 0.85 * targets);
+        report.share(
+                prefix + "points learned from a session's digest",
+                learned,
+                learned + grades.sum(answers, "session", "missed"),
+                0.85 * targets);
         long kept = grades.sum(answers, "session", "keep");
         report.share(prefix + "its lines to keep", kept, kept + grades.sum(answers, "session", "cut"), 0.88 * targets);
         report.alone(
@@ -87,6 +119,10 @@ public final class NoteQuality {
                         .average()
                         .orElse(0),
                 "tokens");
-        report.share(prefix + "branches' digests that are fit to paste", grades.sum(answers, "branch", "paste"), grades.count(answers, "branch"), 0.7 * targets);
+        report.share(
+                prefix + "branches' digests that are fit to paste",
+                grades.sum(answers, "branch", "paste"),
+                grades.count(answers, "branch"),
+                0.7 * targets);
     }
 }

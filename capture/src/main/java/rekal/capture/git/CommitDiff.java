@@ -43,7 +43,9 @@ public record CommitDiff(String sha, String author, Instant time, String subject
     public static Optional<CommitDiff> ofFiles(Repository repository, String sha, Collection<String> paths) {
         List<String> only = Stream.concat(Stream.of("--"), paths.stream().map(path -> ":(top,literal)" + path))
                 .toList();
-        return paths.isEmpty() ? of(repository, sha, null) : read(repository, sha, patchWith(only), MOST_BYTES_OF_FILES);
+        return paths.isEmpty()
+                ? of(repository, sha, null)
+                : read(repository, sha, patchWith(only), MOST_BYTES_OF_FILES);
     }
 
     private static List<String> patchWith(List<String> more) {

@@ -80,7 +80,10 @@ public record Settings(Map<String, List<String>> values) {
 
     /** Changes with any setting whose key starts so. */
     public long fingerprint(String prefix) {
-        return new TreeMap<>(values).subMap(prefix, prefix + Character.MAX_VALUE).toString().hashCode();
+        return new TreeMap<>(values)
+                .subMap(prefix, prefix + Character.MAX_VALUE)
+                .toString()
+                .hashCode();
     }
 
     public boolean hasWriter() {

@@ -55,8 +55,10 @@ public final class Erasure {
     public Erasure withNotes(Ledger ledger) {
         if (!rows.isEmpty()) {
             NoteErasure notes = new NoteErasure();
-            originals.values().forEach(row ->
-                    notes.add(row.record(), requireNonNull(rows.get(row.place())).record()));
+            originals
+                    .values()
+                    .forEach(row -> notes.add(
+                            row.record(), requireNonNull(rows.get(row.place())).record()));
             notes.applyTo(ledger, (row, remains) -> {
                 if (!rows.containsKey(row.place())) {
                     ofNotes.add(row.place());

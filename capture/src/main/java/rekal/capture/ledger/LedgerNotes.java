@@ -47,20 +47,27 @@ public record LedgerNotes(Ledger ledger) {
     private Map<UUID, List<StoredNote.Citation>> citations(String own) {
         Map<UUID, List<StoredNote.Citation>> cites = new HashMap<>();
         ledger.forEach(
-                "SELECT note_key, turn_key, t.session_id, turn_index, role, epoch_ms(ts), c.content FROM (FROM note_citations" + own
+                "SELECT note_key, turn_key, t.session_id, turn_index, role, epoch_ms(ts), c.content FROM (FROM note_citations"
+                        + own
                         + ") c JOIN (SELECT DISTINCT ON (record_key) record_key, session_id, turn_index, role, ts FROM turn_records"
                         + " WHERE record_key IN (SELECT turn_key FROM note_citations" + own + ")) t"
                         + " ON t.record_key = turn_key ORDER BY line_number",
                 row -> cites.computeIfAbsent(row.key(1), _ -> new ArrayList<>())
                         .add(new StoredNote.Citation(
-                                row.key(2), row.text(3), row.integer(4), Role.of(row.text(5)), row.time(6), row.text(7))));
+                                row.key(2),
+                                row.text(3),
+                                row.integer(4),
+                                Role.of(row.text(5)),
+                                row.time(6),
+                                row.text(7))));
         return cites;
     }
 
     private Map<UUID, List<StoredNote.Anchor>> anchors(String own) {
         Map<UUID, List<StoredNote.Anchor>> lines = new HashMap<>();
         ledger.forEach(
-                "SELECT note_key, path, first_line, last_line, line_hashes FROM note_lines" + own + " ORDER BY line_number",
+                "SELECT note_key, path, first_line, last_line, line_hashes FROM note_lines" + own
+                        + " ORDER BY line_number",
                 row -> lines.computeIfAbsent(row.key(1), _ -> new ArrayList<>())
                         .add(new StoredNote.Anchor(row.text(2), row.integer(3), row.integer(4), row.numbers(5))));
         return lines;
@@ -71,26 +78,20 @@ public record LedgerNotes(Ledger ledger) {
      * person has corrected one of its notes: a new one might undo that.
      */
     public Set<UUID> notedTurns(Collection<String> sessions) {
-        return Set.copyOf(ledger.select(
-                """
+        return Set.copyOf(ledger.select("""
                 SELECT source_key FROM note_sources WHERE session_id IN %s AND (
                     call_key NOT IN (FROM void_note_calls)
-                    OR call_key IN (SELECT call_key FROM note_records WHERE record_key IN (SELECT note_key FROM note_corrections)))"""
-                        .formatted(Sql.among(sessions)),
-                row -> row.key(1)));
+                    OR call_key IN (SELECT call_key FROM note_records WHERE record_key IN (SELECT note_key FROM note_corrections)))""".formatted(Sql.among(sessions)), row -> row.key(1)));
     }
 
     /** Whether any of the turns and calls that a prompt was made of was rewound, or has lost text after the batch {@code basis}. */
     public boolean isOutdated(Collection<UUID> sources, long basis) {
-        return ledger.number(
-                        """
+        return ledger.number("""
                         SELECT count(*) FROM (
                             SELECT record_key FROM erasures WHERE batch > ?
                             UNION ALL SELECT record_key FROM turns WHERE abandoned
                             UNION ALL FROM void_note_calls)
-                        WHERE record_key IN %s""".formatted(Sql.amongKeys(sources)),
-                        basis)
-                > 0;
+                        WHERE record_key IN %s""".formatted(Sql.amongKeys(sources)), basis) > 0;
     }
 
     /** The rows of {@code note_calls} whose notes are void. */

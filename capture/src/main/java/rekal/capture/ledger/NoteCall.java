@@ -19,7 +19,15 @@ import java.util.stream.Stream;
  * @param dropped how many of the reply's notes failed the checks
  */
 public record NoteCall(
-        UUID key, String sessionId, String writer, Instant time, long basis, Set<UUID> turns, Set<UUID> earlier, List<StoredNote> notes, int dropped) {
+        UUID key,
+        String sessionId,
+        String writer,
+        Instant time,
+        long basis,
+        Set<UUID> turns,
+        Set<UUID> earlier,
+        List<StoredNote> notes,
+        int dropped) {
     public List<UUID> sources() {
         return Stream.concat(turns.stream(), earlier.stream()).sorted().toList();
     }
@@ -43,7 +51,15 @@ public record NoteCall(
     private void add(StoredNote note, List<LedgerRow> rows) {
         long[] replaces = note.replaces().stream().mapToLong(Long::longValue).toArray();
         rows.add(LedgerRow.of(
-                Table.NOTE_RECORDS, sessionId, note.key(), key, note.kind().label(), note.text(), note.weight(), note.commit(), replaces));
+                Table.NOTE_RECORDS,
+                sessionId,
+                note.key(),
+                key,
+                note.kind().label(),
+                note.text(),
+                note.weight(),
+                note.commit(),
+                replaces));
         for (int at = 0; at < note.cites().size(); at++) {
             StoredNote.Citation cited = note.cites().get(at);
             rows.add(LedgerRow.of(Table.NOTE_CITATIONS, sessionId, note.key(), at, cited.turnKey(), cited.text()));
@@ -51,7 +67,14 @@ public record NoteCall(
         for (int at = 0; at < note.lines().size(); at++) {
             StoredNote.Anchor lines = note.lines().get(at);
             rows.add(LedgerRow.of(
-                    Table.NOTE_LINES, sessionId, note.key(), at, lines.path(), lines.first(), lines.last(), lines.hashes()));
+                    Table.NOTE_LINES,
+                    sessionId,
+                    note.key(),
+                    at,
+                    lines.path(),
+                    lines.first(),
+                    lines.last(),
+                    lines.hashes()));
         }
     }
 }

@@ -40,7 +40,9 @@ public final class NoteErasure {
 
     /** Of a turn: how many of its own characters it has. Whatever it loses makes that fewer. */
     static int lengthOf(LedgerRow turn) {
-        return turn.isForgotten() ? 0 : turn.content().replace(Redactor.MARK, "").length();
+        return turn.isForgotten()
+                ? 0
+                : turn.content().replace(Redactor.MARK, "").length();
     }
 
     /** Learns of a row, and of what is to be left of it. The order of the rows does not matter. */

@@ -29,7 +29,8 @@ public record NoteRows(UUID call, List<LedgerRow> rows) {
         }
         String among = Sql.amongKeys(calls);
         return among(TABLES.stream()
-                .flatMap(table -> SealedRows.where(ledger, table, belongsTo(table, among) + origin.condition()).stream())
+                .flatMap(
+                        table -> SealedRows.where(ledger, table, belongsTo(table, among) + origin.condition()).stream())
                 .map(SealedRow::record)
                 .toList());
     }
@@ -45,7 +46,8 @@ public record NoteRows(UUID call, List<LedgerRow> rows) {
     public static List<NoteRows> among(List<LedgerRow> rows) {
         Map<UUID, NoteRows> calls = new LinkedHashMap<>();
         Map<UUID, NoteRows> byNote = new HashMap<>();
-        for (LedgerRow row : rows.stream().filter(row -> row.table().isOfNotes()).toList()) {
+        for (LedgerRow row :
+                rows.stream().filter(row -> row.table().isOfNotes()).toList()) {
             if (row.table() == Table.NOTE_CALLS) {
                 calls.putIfAbsent(row.owner(), new NoteRows(row.owner(), new ArrayList<>()));
             }

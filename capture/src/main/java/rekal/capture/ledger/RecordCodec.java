@@ -36,8 +36,8 @@ public final class RecordCodec {
             Table.CHECKPOINTS, List.of("id", "git_sha", "ts"));
 
     /** The tables of notes are the other way round: each of their columns is required, but for these. */
-    private static final Set<String> OPTIONAL_IN_NOTES = Set.of(
-            "session_id", "revision", "turn_length", "content", "git_sha", "replaces", "path", "line_hashes");
+    private static final Set<String> OPTIONAL_IN_NOTES =
+            Set.of("session_id", "revision", "turn_length", "content", "git_sha", "replaces", "path", "line_hashes");
 
     private RecordCodec() {}
 

@@ -38,7 +38,8 @@ public final class Sessions {
 
     /** The sessions whose description changed after a batch, in the order of capture. */
     public List<String> changedSince(long batch) {
-        return ledger.select("""
+        return ledger.select(
+                """
                 SELECT id FROM session_records
                 WHERE batch > $1 OR parent_native_id IN (SELECT native_id FROM session_records WHERE batch > $1) OR id IN (
                     SELECT session_id FROM turn_records WHERE batch > $1
@@ -50,7 +51,9 @@ public final class Sessions {
                     UNION ALL SELECT session_id FROM note_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM note_corrections WHERE batch > $1)
                     OR id IN %s
-                ORDER BY batch, id""".formatted(Sql.among(new LedgerNotes(ledger).sessionsReachedByRewinds(batch))), row -> row.text(1), batch);
+                ORDER BY batch, id""".formatted(Sql.among(new LedgerNotes(ledger).sessionsReachedByRewinds(batch))),
+                row -> row.text(1),
+                batch);
     }
 
     /** The sessions that may have changed before their end after a batch: a turn was rewritten, or came from another clone. */

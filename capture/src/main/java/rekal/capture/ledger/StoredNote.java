@@ -52,12 +52,20 @@ public record StoredNote(
         }
 
         public static Optional<Kind> of(String label) {
-            return Stream.of(values()).filter(kind -> kind.name().equalsIgnoreCase(label)).findFirst();
+            return Stream.of(values())
+                    .filter(kind -> kind.name().equalsIgnoreCase(label))
+                    .findFirst();
         }
     }
 
     /** A statement, in the words that the writer read. {@code sessionId} may be a subagent's. */
-    public record Citation(UUID turnKey, String sessionId, int turn, Role role, @Nullable Instant time, String text) {}
+    public record Citation(
+            UUID turnKey,
+            String sessionId,
+            int turn,
+            Role role,
+            @Nullable Instant time,
+            String text) {}
 
     /**
      * Some lines that a note explains. The numbers are those of its commit, so later the lines are known by their hashes.

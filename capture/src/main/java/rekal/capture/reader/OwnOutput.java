@@ -47,6 +47,7 @@ public final class OwnOutput {
     /** A commit in the history of some lines. The lines that it removed may follow. */
     private static final Pattern CHANGE = Pattern.compile(
             "\\s*[0-9a-f]{7}  \\d{4}-\\d\\d-\\d\\d  .{0,200} (?:added|changed|renamed|removed)(?:(?: [\\d,]+)? lines?)?:.*");
+
     private static final Pattern DIGEST_HEADING = Pattern.compile(
             "\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
 

@@ -55,7 +55,10 @@ final class DigestCommand extends Action {
     @Nullable
     Integer budget;
 
-    @Option(names = "--at-most", paramLabel = "TOKENS", description = "The same limit, but not filled up with lighter notes.")
+    @Option(
+            names = "--at-most",
+            paramLabel = "TOKENS",
+            description = "The same limit, but not filled up with lighter notes.")
     @Nullable
     Integer atMost;
 

@@ -31,7 +31,12 @@ import rekal.engine.setup.HookState;
             "Set rekal up in this repository, and capture the transcripts already there.",
             "Installs git hooks beside your own, and brings back the conversations of earlier clones. Returns as soon as keyword search works; vectors follow in the background. Safe to repeat."
         },
-        footer = {"  rekal init", "  rekal init --notes", "  rekal init --agent NAME", "  rekal init --agent NAME --shared"})
+        footer = {
+            "  rekal init",
+            "  rekal init --notes",
+            "  rekal init --agent NAME",
+            "  rekal init --agent NAME --shared"
+        })
 final class InitCommand extends Action {
     @Mixin
     AgentSetup agents = new AgentSetup();

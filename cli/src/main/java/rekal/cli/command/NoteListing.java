@@ -88,12 +88,16 @@ final class NoteListing {
     }
 
     private int correct(NoteCorrector corrector, Console console, boolean json) {
-        NoteCorrection done = drop == null ? corrector.reword(reword.getFirst(), reword.getLast()) : corrector.drop(drop);
+        NoteCorrection done =
+                drop == null ? corrector.reword(reword.getFirst(), reword.getLast()) : corrector.drop(drop);
         String text = done.text();
         if (json) {
             console.json(new Corrected(done.id(), text, text == null));
         } else {
-            console.print(text == null ? "Dropped note " + done.id() + "." : "Note " + done.id() + " now says: " + Text.safe(text));
+            console.print(
+                    text == null
+                            ? "Dropped note " + done.id() + "."
+                            : "Note " + done.id() + " now says: " + Text.safe(text));
         }
         return Action.DONE;
     }

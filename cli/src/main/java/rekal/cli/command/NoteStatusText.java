@@ -17,7 +17,9 @@ record NoteStatusText(NoteStatus status, Console console) {
         Instant since = status.since();
         rows.add(Text.grouped(status.kept()) + " kept"
                 + (status.dropped() > 0 ? ", " + Text.grouped(status.dropped()) + " dropped by the checks" : "")
-                + (since == null ? "; off until 'rekal init --notes'" : "; written for work since " + console.dateTime(since)));
+                + (since == null
+                        ? "; off until 'rekal init --notes'"
+                        : "; written for work since " + console.dateTime(since)));
         if (status.auto() || status.spentToday() > 0) {
             rows.add(Text.grouped(status.spentToday()) + " of today's " + Text.count(status.budget(), "token")
                     + " spent, in all repositories");

@@ -25,7 +25,9 @@ final class NoteWriting {
     @Option(names = OPTION, description = "Have your agent write the missing notes now. That costs tokens.")
     boolean wanted;
 
-    @Option(names = {"-y", "--yes"}, description = "With --write: do not ask, also above the day's budget.")
+    @Option(
+            names = {"-y", "--yes"},
+            description = "With --write: do not ask, also above the day's budget.")
     boolean yes;
 
     /** The JSON of {@code notes --write}. */
@@ -64,7 +66,12 @@ final class NoteWriting {
         NoteRun.Result result = write(plan, engine, view, console);
         if (json) {
             console.json(new View(
-                    result.calls(), result.notes(), result.dropped(), result.failures(), result.left(), plan.withheld()));
+                    result.calls(),
+                    result.notes(),
+                    result.dropped(),
+                    result.failures(),
+                    result.left(),
+                    plan.withheld()));
         } else {
             console.print(summary(plan, result));
         }
@@ -84,13 +91,15 @@ final class NoteWriting {
         }
         NoteBudget budget = new NoteBudget(view.repository());
         long left = Math.max(0, budget.limit() - budget.spent());
-        console.note("the notes take " + Text.count(plan.calls().size(), "call") + " to " + writersOf(plan, view) + ", with about "
-                + Text.count(plan.tokens(), "token") + " in the prompts. Today's budget has " + Text.grouped(left) + " left.");
+        console.note("the notes take " + Text.count(plan.calls().size(), "call") + " to " + writersOf(plan, view)
+                + ", with about " + Text.count(plan.tokens(), "token") + " in the prompts. Today's budget has "
+                + Text.grouped(left) + " left.");
         if (yes || plan.tokens() <= left) {
             return true;
         }
         if (!console.canAsk()) {
-            throw new RekalException("that is more than rekal.notesBudget allows, so nothing was sent. Add --yes to go on.");
+            throw new RekalException(
+                    "that is more than rekal.notesBudget allows, so nothing was sent. Add --yes to go on.");
         }
         boolean agreed = console.confirm("Go above the budget?").orElse(false);
         if (!agreed) {
@@ -102,7 +111,10 @@ final class NoteWriting {
     private static String writersOf(NotePlan plan, ReadView view) {
         return view.repository().settings().hasWriter()
                 ? "your rekal.writer"
-                : plan.calls().stream().map(call -> call.writer().name()).distinct().collect(Collectors.joining(" and "));
+                : plan.calls().stream()
+                        .map(call -> call.writer().name())
+                        .distinct()
+                        .collect(Collectors.joining(" and "));
     }
 
     private static NoteRun.Result write(NotePlan plan, Engine engine, ReadView view, Console console) {
@@ -145,6 +157,8 @@ final class NoteWriting {
         }
         return "Kept " + Text.count(result.notes(), "note") + " of " + Text.count(result.calls(), "call")
                 + (result.dropped() > 0 ? ", and dropped " + result.dropped() + " that failed the checks." : ".")
-                + (result.left() > 0 ? " Still due: " + Text.count(result.left(), "call") + ". The same command tries again." : "");
+                + (result.left() > 0
+                        ? " Still due: " + Text.count(result.left(), "call") + ". The same command tries again."
+                        : "");
     }
 }

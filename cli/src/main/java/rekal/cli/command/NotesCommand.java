@@ -19,9 +19,14 @@ import rekal.engine.notes.NoteScope;
             "  rekal notes --file src/Retry.java",
             "  rekal notes --write main..HEAD",
             "  rekal notes --drop ID",
-            "  rekal notes --prompts /tmp/notes main..HEAD", "  rekal notes --replies /tmp/notes"})
+            "  rekal notes --prompts /tmp/notes main..HEAD",
+            "  rekal notes --replies /tmp/notes"
+        })
 final class NotesCommand extends Action {
-    @Parameters(arity = "0..1", paramLabel = "TARGET", description = "A commit, a range A..B, or a session (default: all).")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "TARGET",
+            description = "A commit, a range A..B, or a session (default: all).")
     @Nullable
     String target;
 
@@ -31,7 +36,10 @@ final class NotesCommand extends Action {
     @Mixin
     NoteWriting writing = new NoteWriting();
 
-    @Option(names = "--prompts", paramLabel = "DIR", description = "Write a file NAME.prompt there for each call that is due.")
+    @Option(
+            names = "--prompts",
+            paramLabel = "DIR",
+            description = "Write a file NAME.prompt there for each call that is due.")
     @Nullable
     String prompts;
 
@@ -50,7 +58,8 @@ final class NotesCommand extends Action {
             NoteScope scope = named == null
                     ? NoteScope.ALL
                     : NoteScope.of(named, view)
-                            .orElseThrow(() -> new RekalException("'" + named + "' is neither a commit, a range nor a session."));
+                            .orElseThrow(() ->
+                                    new RekalException("'" + named + "' is neither a commit, a range nor a session."));
             List<String> ways = waysToWrite();
             if (ways.isEmpty()) {
                 return listing.run(view, scope, console, json);

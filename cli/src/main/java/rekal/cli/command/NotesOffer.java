@@ -10,7 +10,9 @@ import rekal.engine.notes.NoteConsent;
 
 /** The part of {@code init} that asks for consent to notes. {@code --yes} is none, since notes cost the user's tokens. */
 final class NotesOffer {
-    @Option(names = "--notes", description = "Have your agent write notes on each commit from now on. That costs tokens.")
+    @Option(
+            names = "--notes",
+            description = "Have your agent write notes on each commit from now on. That costs tokens.")
     boolean wanted;
 
     void run(Engine engine, Console console, boolean quiet, boolean mayAsk) {
@@ -22,8 +24,9 @@ final class NotesOffer {
         String writer = engine.repository().settings().hasWriter() ? "your rekal.writer" : "your agent";
         Optional<Boolean> answer = wanted
                 ? Optional.of(true)
-                : console.confirm("Let " + writer + " note the reasons for new work? It reads each conversation again in the"
-                        + " background, also one that makes no commit, for " + limit + ".");
+                : console.confirm(
+                        "Let " + writer + " note the reasons for new work? It reads each conversation again in the"
+                                + " background, also one that makes no commit, for " + limit + ".");
         answer.ifPresent(consent::answer);
         if (answer.isPresent() && !quiet) {
             console.print(

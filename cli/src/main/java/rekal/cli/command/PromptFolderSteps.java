@@ -18,8 +18,8 @@ record PromptFolderSteps(ReadView view, NoteScope scope, Console console, boolea
         } else if (written.prompts().isEmpty()) {
             console.print("No notes are due.");
         } else {
-            console.print("Wrote " + Text.count(written.prompts().size(), "prompt") + " of about " + Text.grouped(written.tokens())
-                    + " tokens in all. They hold your conversations.");
+            console.print("Wrote " + Text.count(written.prompts().size(), "prompt") + " of about "
+                    + Text.grouped(written.tokens()) + " tokens in all. They hold your conversations.");
             console.print("Save each answer as NAME.reply beside its NAME.prompt, and give that folder to --replies.");
         }
         return Action.DONE;
@@ -34,7 +34,8 @@ record PromptFolderSteps(ReadView view, NoteScope scope, Console console, boolea
             tell("", taken.unusable(), " has no sound note, so its work is still due.");
             tell("", taken.unmatched(), " answers no work that is due. Its turns have notes already, or have changed.");
             console.print("Kept " + Text.count(taken.notes(), "note") + " of " + taken.replies()
-                    + (taken.replies() == 1 ? " reply" : " replies") + ", and dropped " + taken.dropped().size() + ".");
+                    + (taken.replies() == 1 ? " reply" : " replies") + ", and dropped "
+                    + taken.dropped().size() + ".");
         }
         return taken.unusable().isEmpty() ? Action.DONE : Action.NOTHING;
     }

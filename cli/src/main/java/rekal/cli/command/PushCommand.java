@@ -115,7 +115,8 @@ final class PushCommand extends Action {
                     outgoing.notes(),
                     outgoing.bytes(),
                     outgoing.sessions().stream()
-                            .map(part -> new PartView(part.sessionId(), part.title(), part.turns(), part.calls(), part.notes()))
+                            .map(part -> new PartView(
+                                    part.sessionId(), part.title(), part.turns(), part.calls(), part.notes()))
                             .toList()));
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);

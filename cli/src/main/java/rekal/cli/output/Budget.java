@@ -33,7 +33,8 @@ public record Budget(int tokens) {
         List<SearchResult> stages = new ArrayList<>(List.of(result));
         stages.add(eachHit(
                 stages.getLast(),
-                hit -> hit.naming(FEW_NAMES).withNotes(hit.notes().stream().limit(1).toList())));
+                hit -> hit.naming(FEW_NAMES)
+                        .withNotes(hit.notes().stream().limit(1).toList())));
         if (!result.hits().isEmpty()) {
             stages.add(withCommits(stages.getLast(), commit -> commit.relevance() != Relevance.NEAR, FEW_COMMITS));
             for (int most : List.of(4, 2, 1)) {

@@ -56,7 +56,8 @@ record HistoryText(Console console, WhyAnswer answer, ReasonText reasons, int li
     private Optional<Reason> reasonOf(CodeHistory.Change change) {
         return Optional.ofNullable(change.reason())
                 .map(brief -> answer.reasons().stream()
-                        .filter(reason -> reason.text().contains(brief.text()) && (reason.note() == null) == (brief.note() == null))
+                        .filter(reason -> reason.text().contains(brief.text())
+                                && (reason.note() == null) == (brief.note() == null))
                         .findFirst()
                         .orElse(brief));
     }

@@ -28,14 +28,16 @@ public record NoteListText(Console console) {
         }
         int more = listing.total() - listing.notes().size();
         if (more > 0) {
-            console.print("\n" + console.styled(Style.DIM, Text.count(more, "more note") + ": add -n " + listing.total()));
+            console.print(
+                    "\n" + console.styled(Style.DIM, Text.count(more, "more note") + ": add -n " + listing.total()));
         }
     }
 
     private String headingOf(NoteLister.Listed listed) {
         StoredNote note = listed.note();
         String commit = listed.commit();
-        List<String> places = note.lines().stream().map(StoredNote.Anchor::place).toList();
+        List<String> places =
+                note.lines().stream().map(StoredNote.Anchor::place).toList();
         return console.styled(Style.BOLD, note.id()) + "  " + note.kind().label()
                 + (commit == null ? "" : "  " + console.styled(Style.COMMIT, Text.shortHash(commit)))
                 + (places.isEmpty() ? "" : "  " + Text.oneLine(Text.listed(places, MOST_PLACES)));

@@ -87,16 +87,15 @@ public record SearchText(Console console, boolean explain) {
         int room = characters;
         for (SearchResult.Hit hit : hits) {
             further.add(hit.passages().iterator());
-            SearchResult.Excerpt best = hit.notes().isEmpty() ? further.getLast().next() : noteOf(hit);
+            SearchResult.Excerpt best =
+                    hit.notes().isEmpty() ? further.getLast().next() : noteOf(hit);
             int line = hit.notes().isEmpty() ? LINE : NOTE_LINES;
             SearchResult.Excerpt first = quotes.size() < QUOTED_FULLY
                             || hit.score() == 0
                             || best.snippet().length() <= line
                     ? best
                     : best.cutTo(line);
-            room -= quotes.size() < SearchRequest.DEFAULT_LIMIT
-                    ? frameOf(hit) + lengthOf(first)
-                    : 0;
+            room -= quotes.size() < SearchRequest.DEFAULT_LIMIT ? frameOf(hit) + lengthOf(first) : 0;
             quotes.add(new ArrayList<>(List.of(first)));
         }
         Stream<Integer> afterNotes = IntStream.range(0, Math.min(hits.size(), QUOTED_FULLY))

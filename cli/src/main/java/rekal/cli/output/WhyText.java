@@ -73,7 +73,9 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
 
     private void printLackOfReason() {
         List<Explanation.Source> sessions = answer.explanation().sessions();
-        if (!sessions.isEmpty() && !hasNote() && allReasons().noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
+        if (!sessions.isEmpty()
+                && !hasNote()
+                && allReasons().noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
             Explanation.Place place = sessions.getFirst().place();
             console.print("\n" + SessionText.INDENT + "No reason found in session " + place.shortId()
                     + ", which made it: " + readOn(place));

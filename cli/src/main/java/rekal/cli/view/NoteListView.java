@@ -23,7 +23,8 @@ public record NoteListView(List<Entry> notes, int total) {
     record Cited(String sessionId, int turn, String role, String text) {}
 
     public static NoteListView of(NoteLister.Listing listing) {
-        return new NoteListView(listing.notes().stream().map(NoteListView::entry).toList(), listing.total());
+        return new NoteListView(
+                listing.notes().stream().map(NoteListView::entry).toList(), listing.total());
     }
 
     private static Entry entry(NoteLister.Listed listed) {
@@ -40,7 +41,8 @@ public record NoteListView(List<Entry> notes, int total) {
                 note.writer(),
                 note.reworded(),
                 note.cites().stream()
-                        .map(cited -> new Cited(cited.sessionId(), cited.turn(), cited.role().label(), cited.text()))
+                        .map(cited -> new Cited(
+                                cited.sessionId(), cited.turn(), cited.role().label(), cited.text()))
                         .toList());
     }
 }

@@ -61,7 +61,9 @@ final class NotesThread {
                     Thread.sleep(DELAY);
                     wanted.drainPermits();
                 }
-                pause = isOn && isWanted() ? notes.step(woken).map(Duration::toMillis).orElse(Long.MAX_VALUE) : Long.MAX_VALUE;
+                pause = isOn && isWanted()
+                        ? notes.step(woken).map(Duration::toMillis).orElse(Long.MAX_VALUE)
+                        : Long.MAX_VALUE;
                 busy = isOn && notes.isWaiting();
             }
         } catch (InterruptedException _) {

@@ -25,7 +25,8 @@ class DigestOfNotesTest extends InRepository {
     private static final String SAID =
             "Deliveries now back off exponentially, because a fixed delay would bring all of them back to the endpoint in the same second.";
     private static final String GOAL = "Make the webhook client retry, so that no delivery is lost.";
-    private static final String DECISION = "Backing off spares the endpoint, as @ops wants, from a burst of deliveries.";
+    private static final String DECISION =
+            "Backing off spares the endpoint, as @ops wants, from a burst of deliveries.";
     private static final String RULE = "Customers must never be called at night.";
     private static final String DETAIL = "The cap is low, because the queue drains slowly.";
     private static final String WHY_CACHE =
@@ -56,7 +57,10 @@ class DigestOfNotesTest extends InRepository {
     private void write(NoteReplies.Note... notes) {
         repository.rekal("notes", "--prompts", folder.toString()).succeeded();
         NoteReplies.of(notes).answerAll(folder);
-        assertThat(repository.rekal("notes", "--replies", folder.toString()).succeeded().err())
+        assertThat(repository
+                        .rekal("notes", "--replies", folder.toString())
+                        .succeeded()
+                        .err())
                 .doesNotContain("dropped a note");
     }
 
@@ -84,7 +88,8 @@ class DigestOfNotesTest extends InRepository {
                 .doesNotContain("Retry deliveries");
         assertThat(OwnOutput.without(page + markdown + "Is that so?")).isEqualTo("Is that so?");
 
-        Json goal = repository.json("digest", session.id).get("statements").items().getFirst();
+        Json goal =
+                repository.json("digest", session.id).get("statements").items().getFirst();
         assertThat(goal.text("source")).isEqualTo("note");
         assertThat(repository.rows("SELECT id FROM notes WHERE kind = 'goal'")).containsExactly(goal.text("note_id"));
     }

@@ -32,7 +32,8 @@ class NoteWritingTest extends InRepository {
     }
 
     private void commit(String name) {
-        work.agentWrites(name + ".java", Timeline.CACHE.replace("Duration", name).replace("Instant", name + "At"))
+        work.agentWrites(
+                        name + ".java", Timeline.CACHE.replace("Duration", name).replace("Instant", name + "At"))
                 .assistant("It is written.");
         work.commit("Add " + name);
     }
@@ -58,7 +59,9 @@ class NoteWritingTest extends InRepository {
     void whyAndDigestWriteOnlyWhatTheyLackAndAnswerAlsoIfThatFails() {
         writer.does("echo 'Rate limit reached' >&2; exit 1");
         for (List<String> command : List.of(List.of("why", "Heron.java:2"), List.of("digest", "HEAD~1"))) {
-            Output failed = repository.rekal(command.getFirst(), command.getLast(), "--write").succeeded();
+            Output failed = repository
+                    .rekal(command.getFirst(), command.getLast(), "--write")
+                    .succeeded();
             assertThat(failed.err()).contains("1 call", "Rate limit reached");
             assertThat(failed.out()).contains("Heron");
         }
@@ -107,7 +110,8 @@ class NoteWritingTest extends InRepository {
     @Tag("long")
     @Test
     void optionsThatDoNotGoTogetherAreRefused() {
-        for (String options : List.of("--write --prompts x", "--write --drop 1", "--write --since 1w", "--replies x -n 1", "--yes")) {
+        for (String options :
+                List.of("--write --prompts x", "--write --drop 1", "--write --since 1w", "--replies x -n 1", "--yes")) {
             Output output = repository.rekal(("notes " + options).split(" "));
             assertThat(output.exitCode()).as(options).isEqualTo(2);
             assertThat(output.err()).contains(options.split(" ")[0]);
@@ -128,17 +132,25 @@ class NoteWritingTest extends InRepository {
                         "digest {'about':'Heron --write'}",
                         "digest {'about':'--write'}"))
                 .hasSize(6);
-        repository.answering("{\"hook_event_name\": \"SessionStart\", \"session_id\": \"--write\"}", "hook", "--agent", "claude-code", "--write");
+        repository.answering(
+                "{\"hook_event_name\": \"SessionStart\", \"session_id\": \"--write\"}",
+                "hook",
+                "--agent",
+                "claude-code",
+                "--write");
         try (Engine engine = Engine.open(repository.environment());
                 PageServer server = new PageServer(engine, ZoneOffset.UTC, 0)) {
             URI page = URI.create(server.address());
-            URI digest = page.resolve("/" + page.getQuery().substring("token=".length()) + "/api/digest?about=Heron&write=yes");
-            try (InputStream answer = digest.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+            URI digest = page.resolve(
+                    "/" + page.getQuery().substring("token=".length()) + "/api/digest?about=Heron&write=yes");
+            try (InputStream answer =
+                    digest.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
                 assertThat(answer.readAllBytes()).isNotEmpty();
             }
         }
         // So the editor, which puts its target after "--", asks about a file of that name.
-        assertThat(repository.rekal("why", "--json", "--", "--write").exitCode()).isPositive();
+        assertThat(repository.rekal("why", "--json", "--", "--write").exitCode())
+                .isPositive();
 
         assertThat(writer.prompts()).isEmpty();
         assertThat(Cli.isForwarded(List.of("why", "HEAD", "--write"), false)).isFalse();

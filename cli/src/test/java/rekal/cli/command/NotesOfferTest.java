@@ -27,7 +27,9 @@ class NotesOfferTest extends InRepository {
         String since = repository.json("status").get("notes").text("since");
         repository.rekal("init", "--notes").succeeded();
 
-        assertThat(since).isNotEmpty().isEqualTo(repository.json("status").get("notes").text("since"));
+        assertThat(since)
+                .isNotEmpty()
+                .isEqualTo(repository.json("status").get("notes").text("since"));
     }
 
     @Test

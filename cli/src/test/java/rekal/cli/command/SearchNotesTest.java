@@ -48,7 +48,12 @@ class SearchNotesTest extends InRepository {
         assertThat(hit.text("snippet")).isEqualTo(SAID);
         assertThat(hit.text("snippet_role")).isEqualTo("assistant");
         assertThat(note.toString())
-                .contains("\"kind\":\"decision\"", NOTE, "\"standing\":\"stands\"", "\"lines\":[\"Retry.java:2-6\"]", SAID);
+                .contains(
+                        "\"kind\":\"decision\"",
+                        NOTE,
+                        "\"standing\":\"stands\"",
+                        "\"lines\":[\"Retry.java:2-6\"]",
+                        SAID);
         assertThat(repository.rekal("search", "stampeed").out())
                 .containsSubsequence("  model's note: " + NOTE, "  assistant: " + SAID, " --turn 1\n");
         assertThat(repository.rekal("search", "pelican").out())
@@ -142,7 +147,8 @@ class SearchNotesTest extends InRepository {
 
         String printed = repository.rekal("search", "heron dawn").out();
 
-        assertThat(printed.lines().filter(line -> line.startsWith("  model's note: "))).hasSize(5);
+        assertThat(printed.lines().filter(line -> line.startsWith("  model's note: ")))
+                .hasSize(5);
         assertThat(printed).hasSizeLessThanOrEqualTo(4000);
     }
 
@@ -165,7 +171,8 @@ class SearchNotesTest extends InRepository {
                         "digest {'session':'HEAD'}"))
                 .map(McpClient::text)
                 .hasSize(3)
-                .allSatisfy(text -> assertThat(text).startsWith("<rekal-record>").doesNotContain("--write"));
+                .allSatisfy(
+                        text -> assertThat(text).startsWith("<rekal-record>").doesNotContain("--write"));
     }
 
     private Json firstHit(String query) {

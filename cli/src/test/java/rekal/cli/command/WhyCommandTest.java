@@ -71,12 +71,14 @@ class WhyCommandTest extends InRepository {
     @Tag("long")
     void aNoteOpensTheAnswerWithTheWordsThatItCites() {
         String noted = "It stops at 12, because one more attempt gets a client banned.";
-        work.writes(work.next(repository.claude()).human("Retry deliveries").assistant(GATEWAY), "src/Retry.java", RETRY);
+        work.writes(
+                work.next(repository.claude()).human("Retry deliveries").assistant(GATEWAY), "src/Retry.java", RETRY);
         work.commit("Retry");
         assertThat(repository.rekal("why", ATTEMPTS).err()).contains("--write");
         Path prompts = directory.resolve("prompts");
         repository.rekal("notes", "--prompts", prompts.toString()).succeeded();
-        NoteReplies.of(NoteReplies.note("decision", noted, "gateway bans").on(ATTEMPTS)).answerAll(prompts);
+        NoteReplies.of(NoteReplies.note("decision", noted, "gateway bans").on(ATTEMPTS))
+                .answerAll(prompts);
         repository.rekal("notes", "--replies", prompts.toString()).succeeded();
 
         Output output = repository.rekal("why", ATTEMPTS);
@@ -85,12 +87,15 @@ class WhyCommandTest extends InRepository {
         assertThat(output.out())
                 .containsSubsequence("model's note: " + noted, "from assistant: " + GATEWAY, "--turn 1")
                 .containsOnlyOnce(GATEWAY);
-        assertThat(repository.json("why", ATTEMPTS).get("reasons").items()).singleElement().satisfies(reason -> {
-            assertThat(reason.text("source")).isEqualTo("note");
-            assertThat(output.out()).contains("note " + reason.text("note_id"));
-            assertThat(reason.text("kind")).isEqualTo("decision");
-            assertThat(reason.get("cites").items().getFirst().text("text")).isEqualTo(GATEWAY);
-        });
+        assertThat(repository.json("why", ATTEMPTS).get("reasons").items())
+                .singleElement()
+                .satisfies(reason -> {
+                    assertThat(reason.text("source")).isEqualTo("note");
+                    assertThat(output.out()).contains("note " + reason.text("note_id"));
+                    assertThat(reason.text("kind")).isEqualTo("decision");
+                    assertThat(reason.get("cites").items().getFirst().text("text"))
+                            .isEqualTo(GATEWAY);
+                });
     }
 
     @Test

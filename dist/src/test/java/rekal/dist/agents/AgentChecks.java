@@ -151,8 +151,10 @@ abstract class AgentChecks {
         assertThat(agent.offeredTools(request)).isEmpty();
         assertThat(request.toString()).doesNotContain(ScriptedSessions.UNSENT, "hooksConfig");
 
-        long length = StandIn.textsIn(request).stream().mapToLong(String::length).sum();
-        long added = Tokens.of(length - StandIn.notePromptIn(request).orElseThrow().length());
+        long length =
+                StandIn.textsIn(request).stream().mapToLong(String::length).sum();
+        long added =
+                Tokens.of(length - StandIn.notePromptIn(request).orElseThrow().length());
         reporter.publishEntry("tokens added to a prompt", String.valueOf(added));
         assertThat(added).as("tokens added to a prompt").isLessThan(1000);
     }

@@ -76,7 +76,8 @@ final class Codex implements RealAgent {
 
     /** A hook is trusted by a hash that only Codex can compute, so its server is asked for it. */
     private List<Json> listHooks(Sandbox sandbox, Path modules) throws IOException {
-        Process server = sandbox.builder(sandbox.folder, List.of(program(modules).toString(), "app-server"))
+        Process server = sandbox.builder(
+                        sandbox.folder, List.of(program(modules).toString(), "app-server"))
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         // The server ends when its input is closed.

@@ -53,7 +53,8 @@ final class OpenCode implements RealAgent {
                 import { execFileSync } from "node:child_process";
                 export const Own = async () => { execFileSync(%s); return {}; };
                 """.formatted(JsonText.write(hook)));
-        RealAgent.set(sandbox.home.resolve(SETTINGS), object("type", "local", "command", List.of(server)), "mcp", "own");
+        RealAgent.set(
+                sandbox.home.resolve(SETTINGS), object("type", "local", "command", List.of(server)), "mcp", "own");
     }
 
     @Override

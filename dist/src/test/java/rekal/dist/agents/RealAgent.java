@@ -54,7 +54,9 @@ interface RealAgent {
 
     /** Sets a value in a file of settings, which is made if need be. */
     static void set(Path file, Object value, String... path) {
-        Sandbox.write(file, with(WholeRecords.jsonOrAbsent(file), List.of(path), value).toString());
+        Sandbox.write(
+                file,
+                with(WholeRecords.jsonOrAbsent(file), List.of(path), value).toString());
     }
 
     private static Json with(Json settings, List<String> path, Object value) {

@@ -104,7 +104,8 @@ final class ScriptedSessions {
     }
 
     private void run() throws IOException, InterruptedException {
-        NoteReplies notes = NoteReplies.of(NoteReplies.note("decision", NOTE, "throttles").on("retry.py:1"));
+        NoteReplies notes =
+                NoteReplies.of(NoteReplies.note("decision", NOTE, "throttles").on("retry.py:1"));
         try (StandIn model = new StandIn(agent, sandbox.folder, notes)) {
             setUp(model);
             firstSession(model);
@@ -137,7 +138,8 @@ final class ScriptedSessions {
 
     private Path loggingProgram(String name) {
         return Sandbox.script(
-                sandbox.root.resolve(name), "#!/bin/sh\necho \"%s $PWD\" >>'%s'\n".formatted(name, Result.STARTED.in(results)));
+                sandbox.root.resolve(name),
+                "#!/bin/sh\necho \"%s $PWD\" >>'%s'\n".formatted(name, Result.STARTED.in(results)));
     }
 
     private void firstSession(StandIn model) throws InterruptedException {
@@ -196,13 +198,16 @@ final class ScriptedSessions {
         save(Result.SESSIONS, query("SELECT id FROM sessions"));
         save(
                 Result.PROMPTS_LEFT,
-                sandbox.run("grep", "-rlF", OwnOutput.NOTES_PROMPT, sandbox.root.toString()).out());
+                sandbox.run("grep", "-rlF", OwnOutput.NOTES_PROMPT, sandbox.root.toString())
+                        .out());
     }
 
     /** Runs one session, and returns the model's requests as a JSON array. */
     private String converse(StandIn model, String prompt, List<Step> script) {
         model.play(script);
-        Output output = sandbox.run(agent.program(modules).toString(), agent.arguments(prompt).toArray(String[]::new))
+        Output output = sandbox.run(
+                        agent.program(modules).toString(),
+                        agent.arguments(prompt).toArray(String[]::new))
                 .succeeded();
         System.out.println(output.out() + output.err());
         return JsonText.write(model.requests());

@@ -91,13 +91,15 @@ public record CopyFolder(Path folder) {
                     + ", and this rekal knows only " + FORMAT + ". Upgrade rekal.");
         }
         return about.text("schema").equals(SCHEMA)
-                ? new About(Path.of(about.text("store")), Lineage.read(about.get("lineage")), about.number("format") > 1)
+                ? new About(
+                        Path.of(about.text("store")), Lineage.read(about.get("lineage")), about.number("format") > 1)
                 : new About(null, Lineage.UNKNOWN, false);
     }
 
     void save(About about) {
         String store = String.valueOf(about.store());
-        Object fields = Json.object("schema", SCHEMA, "format", about.hasNotes() ? FORMAT : 1, "store", store, "lineage", about.lineage());
+        Object fields = Json.object(
+                "schema", SCHEMA, "format", about.hasNotes() ? FORMAT : 1, "store", store, "lineage", about.lineage());
         UserState.writePrivately(aboutFile(), JsonText.write(fields) + "\n");
     }
 

@@ -88,7 +88,9 @@ record OwnRows(Ledger ledger, List<Receipt> receipts, ForgottenHere forgotten, M
         int from = 0;
         for (int at = ROWS_IN_A_FRAME; at < rows.size(); at++) {
             Table table = rows.get(at).table();
-            if (at - from >= ROWS_IN_A_FRAME && Set.of(Table.TURN_RECORDS, Table.CALL_RECORDS, Table.NOTE_CALLS).contains(table)) {
+            if (at - from >= ROWS_IN_A_FRAME
+                    && Set.of(Table.TURN_RECORDS, Table.CALL_RECORDS, Table.NOTE_CALLS)
+                            .contains(table)) {
                 parts.add(rows.subList(from, at));
                 from = at;
             }

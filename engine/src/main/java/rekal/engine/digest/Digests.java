@@ -74,7 +74,10 @@ public record Digests(ReadView view) {
             for (String id : page.sessions()) {
                 Set<Integer> read = noted.get(id);
                 boolean unread = read == null || !read.containsAll(page.turnsOf(id));
-                if (unread && snapshot.numberOf(id).filter(number -> !synced.contains(number)).isPresent()) {
+                if (unread
+                        && snapshot.numberOf(id)
+                                .filter(number -> !synced.contains(number))
+                                .isPresent()) {
                     return true;
                 }
             }
@@ -85,8 +88,8 @@ public record Digests(ReadView view) {
     /** The usual page of some turns of one session. */
     public DigestPage of(TurnRange turns, int tokens) {
         DigestRequest request = DigestRequest.of(turns.session().id(), tokens);
-        Digester digester = new Digester(
-                "", new RangeNotes(view).addTo(List.of(turns)), Outline::none, request, view.splitter());
+        Digester digester =
+                new Digester("", new RangeNotes(view).addTo(List.of(turns)), Outline::none, request, view.splitter());
         return new StandingJudge(view, digester, OutlineFinder.Found.none()).lendTo(digester::page);
     }
 

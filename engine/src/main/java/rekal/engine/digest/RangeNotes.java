@@ -85,9 +85,8 @@ record RangeNotes(ReadView view) {
         List<Point> filed = new ArrayList<>();
         for (Point point : range.notes()) {
             StoredNote note = requireNonNull(point.note());
-            Optional<String> commit = Optional.ofNullable(note.commit())
-                    .filter(made::contains)
-                    .or(() -> adderOf(note, made));
+            Optional<String> commit =
+                    Optional.ofNullable(note.commit()).filter(made::contains).or(() -> adderOf(note, made));
             if (commit.isPresent() || note.lines().isEmpty() || !only) {
                 filed.add(point.filedUnder(commit.or(() -> range.leadOf(note)).orElse(null)));
             }

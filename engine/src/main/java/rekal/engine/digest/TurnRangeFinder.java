@@ -47,7 +47,10 @@ final class TurnRangeFinder {
      * @param commits those that were asked for; null if the turns were chosen in another way
      */
     record Found(
-            List<TurnRange> ranges, OutlineFinder.Found work, List<String> notes, @Nullable Set<String> commits) {
+            List<TurnRange> ranges,
+            OutlineFinder.Found work,
+            List<String> notes,
+            @Nullable Set<String> commits) {
         /** Whether they are the turns behind commits, which sharing's rules have checked if they are to be passed on. */
         boolean ofCommits() {
             return commits != null;
@@ -179,7 +182,11 @@ final class TurnRangeFinder {
                 .map(told -> TurnRange.of(told.session(), told.title(), told.turns()))
                 .toList();
         return new RangeNotes(view)
-                .addTo(ranges, note -> allowed.getOrDefault(note.sessionId(), _ -> false).test(note), notes::add);
+                .addTo(
+                        ranges,
+                        note -> allowed.getOrDefault(note.sessionId(), _ -> false)
+                                .test(note),
+                        notes::add);
     }
 
     private List<TurnRange> withWorkDone(

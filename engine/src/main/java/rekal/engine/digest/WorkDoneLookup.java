@@ -59,9 +59,13 @@ record WorkDoneLookup(ReadView view, Set<String> unmerged) {
         });
         return done.stream()
                 .map(range -> {
-                    List<LinkedCommit> commits = made.getOrDefault(range.session().number(), List.of());
+                    List<LinkedCommit> commits =
+                            made.getOrDefault(range.session().number(), List.of());
                     return new RangeNotes(view)
-                            .filed(range, commits.stream().map(LinkedCommit::sha).toList(), only);
+                            .filed(
+                                    range,
+                                    commits.stream().map(LinkedCommit::sha).toList(),
+                                    only);
                 })
                 .toList();
     }

@@ -129,11 +129,13 @@ public record Exports(ReadView view) {
 
     private static boolean mayLeave(StoredNote note, CommitTurns.Found found) {
         return found.sessions().stream()
-                .anyMatch(told -> told.session().id().equals(note.sessionId()) && told.allows().test(note));
+                .anyMatch(told -> told.session().id().equals(note.sessionId())
+                        && told.allows().test(note));
     }
 
     /** As {@code why} gives them, but only from the turns that leave as they are stored, and the notes that may go with them. */
-    private Optional<String> reasons(String target, Set<String> quotable, Predicate<StoredNote> notes, SharedSubjects subjects) {
+    private Optional<String> reasons(
+            String target, Set<String> quotable, Predicate<StoredNote> notes, SharedSubjects subjects) {
         Redactor redactor = Redactor.of(view.repository());
         List<Reason> reasons = new Explainer(view)
                 .answer(

@@ -78,7 +78,8 @@ record ReminderLookup(ReadView view, String session) {
                 Optional<String> path = Optional.ofNullable(edit.path()).flatMap(this::fromRoot);
                 Optional<Reminder> reminder = path.isEmpty()
                         ? Optional.empty()
-                        : new LineRecall(snapshot, view.splitter(), allowed).of(path.get(), edit.written(), () -> textOf(path.get()));
+                        : new LineRecall(snapshot, view.splitter(), allowed)
+                                .of(path.get(), edit.written(), () -> textOf(path.get()));
                 if (reminder.isPresent()) {
                     return reminder;
                 }
@@ -91,7 +92,9 @@ record ReminderLookup(ReadView view, String session) {
     private String textOf(String path) {
         Path file = view.repository().root().resolve(path);
         try {
-            return Files.isRegularFile(file) && Files.size(file) <= History.MAX_FILE_BYTES ? Files.readString(file) : "";
+            return Files.isRegularFile(file) && Files.size(file) <= History.MAX_FILE_BYTES
+                    ? Files.readString(file)
+                    : "";
         } catch (IOException _) {
             return "";
         }

@@ -109,15 +109,22 @@ public final class AutoNotes {
         if (!ready.isEmpty()) {
             Set<String> ids = ready.stream().map(family -> family.root().id()).collect(Collectors.toSet());
             long settings = settings();
-            NotePlan plan = NotePlan.ofTasks(view, new DueWork(view, yes.scope()).findAmong(ids::contains).stream()
-                    .filter(task -> yes.covers(task, view))
-                    .toList());
+            NotePlan plan = NotePlan.ofTasks(
+                    view,
+                    new DueWork(view, yes.scope())
+                            .findAmong(ids::contains).stream()
+                                    .filter(task -> yes.covers(task, view))
+                                    .toList());
             // A look that is cut off must be repeated, so until the end it is recorded as overdue.
             record(ready, plan, _ -> 0, backlog);
             Map<UUID, Long> left = send(plan, yes.since(), settings, view);
             record(
                     ready,
-                    new NotePlan(plan.calls().stream().filter(call -> left.containsKey(call.key())).toList(), plan.withheld()),
+                    new NotePlan(
+                            plan.calls().stream()
+                                    .filter(call -> left.containsKey(call.key()))
+                                    .toList(),
+                            plan.withheld()),
                     call -> requireNonNull(left.get(call.key())),
                     backlog);
         }
@@ -168,8 +175,10 @@ public final class AutoNotes {
                 journal.log("no notes for " + call.task().name() + ": " + reason);
                 yield OptionalLong.of(new WriterFailures(repository).notBefore(call));
             }
-            case NoteSender.Outcome.Obsolete _ -> OptionalLong.of(Instant.now().plus(AFTER_A_CHANGE).toEpochMilli());
-            case NoteSender.Outcome.OverBudget _ -> OptionalLong.of(budget.renewal().toEpochMilli());
+            case NoteSender.Outcome.Obsolete _ ->
+                OptionalLong.of(Instant.now().plus(AFTER_A_CHANGE).toEpochMilli());
+            case NoteSender.Outcome.OverBudget _ ->
+                OptionalLong.of(budget.renewal().toEpochMilli());
         };
     }
 
@@ -188,7 +197,11 @@ public final class AutoNotes {
             long next = withheld.isPresent() && family.ended().plus(OLD).isAfter(Instant.now())
                     ? Instant.now().plus(WITHHELD_FOR).toEpochMilli()
                     : due.stream().mapToLong(NoteBacklog.Due::notBefore).min().orElse(Long.MAX_VALUE);
-            backlog.looks().put(id, new NoteBacklog.Look(family.state(), family.root().source(), due, withheld.orElse(""), next));
+            backlog.looks()
+                    .put(
+                            id,
+                            new NoteBacklog.Look(
+                                    family.state(), family.root().source(), due, withheld.orElse(""), next));
         }
         backlog.save();
     }

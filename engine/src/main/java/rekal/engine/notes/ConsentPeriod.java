@@ -29,7 +29,8 @@ record ConsentPeriod(Instant since, List<Gap> gaps) {
     }
 
     ConsentPeriod without(Gap gap) {
-        return new ConsentPeriod(since, Stream.concat(gaps.stream(), Stream.of(gap)).toList());
+        return new ConsentPeriod(
+                since, Stream.concat(gaps.stream(), Stream.of(gap)).toList());
     }
 
     /** A little more than is covered, since git's times are whole seconds. */

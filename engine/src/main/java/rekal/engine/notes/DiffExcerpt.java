@@ -27,7 +27,8 @@ final class DiffExcerpt {
     private static final int FRAME = 6;
 
     private static final int MOST_REMOVED_IN_A_ROW = 6;
-    private static final Pattern GUARD = Pattern.compile("\\b(?:if|elif|unless|case|catch|except|throw|raise)\\b|\\b\\d");
+    private static final Pattern GUARD =
+            Pattern.compile("\\b(?:if|elif|unless|case|catch|except|throw|raise)\\b|\\b\\d");
     private static final Pattern PROSE = Pattern.compile("(?i)\\.(?:md|mdx|txt|rst|adoc|lock|sum|svg|snap)$");
 
     private record Ranked(NoteTask.Line line, int rank) {}
@@ -57,12 +58,14 @@ final class DiffExcerpt {
     }
 
     private static void rank(NoteTask.FileChange file, Set<String> said, List<Ranked> ranked) {
-        boolean isCode = !TestFiles.has(file.path()) && !PROSE.matcher(file.path()).find();
+        boolean isCode =
+                !TestFiles.has(file.path()) && !PROSE.matcher(file.path()).find();
         int removedInARow = 0;
         for (NoteTask.Line line : file.lines()) {
             Set<String> terms = TextTerms.of(textOf(line));
             removedInARow = line.isAdded() ? 0 : removedInARow + 1;
-            if (line.text().codePoints().anyMatch(Character::isLetterOrDigit) && removedInARow <= MOST_REMOVED_IN_A_ROW) {
+            if (line.text().codePoints().anyMatch(Character::isLetterOrDigit)
+                    && removedInARow <= MOST_REMOVED_IN_A_ROW) {
                 int rank = (isCode ? 3 : 0)
                         + (line.isAdded() ? 2 : 0)
                         + (Declarations.blockIn(line.text()).isPresent() ? 4 : 0)

@@ -37,7 +37,10 @@ public record DueWork(ReadView view, NoteScope scope) {
     /** Only for some families, by the id of the first session. */
     List<NoteTask> findAmong(Predicate<String> families) {
         List<NoteTask> due = new ArrayList<>();
-        SessionTalk.read(view, () -> sessionsInQuestion().stream().filter(families).collect(Collectors.toSet()), talk -> due.addAll(of(talk)));
+        SessionTalk.read(
+                view,
+                () -> sessionsInQuestion().stream().filter(families).collect(Collectors.toSet()),
+                talk -> due.addAll(of(talk)));
         due.sort(Comparator.comparing(NoteTask::time).reversed().thenComparing(NoteTask::name));
         return due;
     }
@@ -71,12 +74,15 @@ public record DueWork(ReadView view, NoteScope scope) {
     }
 
     private List<NoteTask> of(SessionTalk talk) {
-        Set<UUID> noted = view.ledger(ledger -> new LedgerNotes(ledger).notedTurns(List.of(talk.root().id())));
+        Set<UUID> noted = view.ledger(
+                ledger -> new LedgerNotes(ledger).notedTurns(List.of(talk.root().id())));
         NoteTaskBuilder builder = new NoteTaskBuilder(view, talk, noted);
         List<NoteTask> due = new ArrayList<>(builder.ofCommits(this::isWanted));
         List<SessionTalk.Turn> loose = talk.loose().stream()
                 .filter(turn -> !noted.contains(turn.key()))
-                .filter(turn -> !requireNonNullElse(turn.stored().time(), talk.root().endedAt()).isBefore(scope.since()))
+                .filter(turn -> !requireNonNullElse(
+                                turn.stored().time(), talk.root().endedAt())
+                        .isBefore(scope.since()))
                 .toList();
         if (scope.commits() == null && isDue(loose, talk, builder)) {
             due.addAll(builder.ofTalk(loose));
@@ -91,7 +97,9 @@ public record DueWork(ReadView view, NoteScope scope) {
 
     /** Talk about edits that may yet be committed waits for that commit, since its turns are sent only once. */
     private boolean isDue(List<SessionTalk.Turn> loose, SessionTalk talk, NoteTaskBuilder builder) {
-        long length = loose.stream().mapToLong(turn -> turn.stored().content().length()).sum();
+        long length = loose.stream()
+                .mapToLong(turn -> turn.stored().content().length())
+                .sum();
         boolean ended = talk.root().endedAt().plus(ENDED_AFTER).isBefore(Instant.now());
         return scope.sessions() != null
                 || ((ended || Tokens.of(length) >= TOKENS_OF_LOOSE_TALK) && !builder.hasWorkInProgress(loose));

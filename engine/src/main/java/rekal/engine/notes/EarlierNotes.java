@@ -34,7 +34,8 @@ final class EarlierNotes {
     static List<StoredNote> on(List<FamilyDiff.OfCommit> commits, StoredSession session, ReadView view) {
         Map<String, LongHashSet> removed = new HashMap<>();
         commits.forEach(commit -> commit.removed()
-                .forEach((path, lines) -> removed.computeIfAbsent(path, _ -> new LongHashSet()).addAll(lines)));
+                .forEach((path, lines) ->
+                        removed.computeIfAbsent(path, _ -> new LongHashSet()).addAll(lines)));
         Set<String> own = commits.stream().map(FamilyDiff.OfCommit::sha).collect(Collectors.toSet());
         Links links = view.allLinks().links();
         Predicate<StoredNote.Anchor> isRemoved = anchor -> links.homesOf(anchor.path()).stream()
@@ -45,10 +46,14 @@ final class EarlierNotes {
             NoteIndex index = new NoteIndex(snapshot);
             List<StoredNote> found = new ArrayList<>();
             for (int number : sessionsOn(removed.values(), index)) {
-                if (snapshot.session(number).source().equals(session.source()) && !new RecallIndex(snapshot).isSynced(number)) {
+                if (snapshot.session(number).source().equals(session.source())
+                        && !new RecallIndex(snapshot).isSynced(number)) {
                     index.of(number).stream()
-                            .filter(note -> !own.contains(note.commit()) && note.lines().stream().anyMatch(isRemoved))
-                            .filter(note -> requireNonNullElse(note.cites().getFirst().time(), Instant.MIN).isBefore(time))
+                            .filter(note -> !own.contains(note.commit())
+                                    && note.lines().stream().anyMatch(isRemoved))
+                            .filter(note -> requireNonNullElse(
+                                            note.cites().getFirst().time(), Instant.MIN)
+                                    .isBefore(time))
                             .forEach(found::add);
                 }
             }

@@ -46,7 +46,10 @@ record ExchangeWait(Instant began, long state, Instant changed) {
             List<TurnOutline> turns = TurnOutline.of(ledger, session.id());
             return !turns.isEmpty()
                     && turns.getLast().role() == Role.ASSISTANT
-                    && new Sessions(ledger).allCalls(session.id()).stream().allMatch(call -> call.turn() < turns.getLast().index());
+                    && new Sessions(ledger)
+                            .allCalls(session.id()).stream()
+                                    .allMatch(call ->
+                                            call.turn() < turns.getLast().index());
         });
     }
 }

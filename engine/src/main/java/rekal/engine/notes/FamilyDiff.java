@@ -45,13 +45,16 @@ final class FamilyDiff {
      * @param isCopy whether earlier commits had most of its lines, as after a rebase or a squash. Those lines are left out
      * @param removed the hashes of the lines that it took out, by path
      */
-    record OfCommit(String sha, Instant time, String message, List<Dated> lines, boolean isCopy, Map<String, long[]> removed) {
+    record OfCommit(
+            String sha, Instant time, String message, List<Dated> lines, boolean isCopy, Map<String, long[]> removed) {
         boolean hasLines() {
             return !lines.isEmpty();
         }
 
         OfCommit writtenBetween(long from, long to) {
-            List<Dated> some = lines.stream().filter(line -> line.time() >= from && line.time() < to).toList();
+            List<Dated> some = lines.stream()
+                    .filter(line -> line.time() >= from && line.time() < to)
+                    .toList();
             return new OfCommit(sha, time, message, some, isCopy, removed);
         }
     }
@@ -89,10 +92,13 @@ final class FamilyDiff {
                 .collect(Collectors.groupingBy(FamilyDiff::pathOf, LinkedHashMap::new, Collectors.toList()))
                 .forEach((path, hunks) -> {
                     lines.addAll(linesOf(path, hunks, commit));
-                    removed.put(path, hunks.stream().flatMap(hunk -> hunk.removed().stream())
-                            .filter(line -> LineWeights.weight(Hashes.dense(line)) == 1)
-                            .mapToLong(Hashes::line)
-                            .toArray());
+                    removed.put(
+                            path,
+                            hunks.stream()
+                                    .flatMap(hunk -> hunk.removed().stream())
+                                    .filter(line -> LineWeights.weight(Hashes.dense(line)) == 1)
+                                    .mapToLong(Hashes::line)
+                                    .toArray());
                 });
         List<Dated> added = lines.stream().filter(each -> each.line().isAdded()).toList();
         Predicate<Dated> isSeen = each -> each.line().isAdded() && seen.contains(keyOf(each));
@@ -124,12 +130,16 @@ final class FamilyDiff {
         List<Dated> lines = new ArrayList<>();
         for (CommitDiff.Hunk hunk : before.isEmpty() ? List.<CommitDiff.Hunk>of() : hunks) {
             List<Dated> added = addedBy(hunk, path, written, times);
-            // The ledger does not have the lines that an edit removed. Beside a person's lines, they are taken for that person's.
+            // The ledger does not have the lines that an edit removed. Beside a person's lines, they are taken for that
+            // person's.
             if (!added.isEmpty() || hunk.added().isEmpty()) {
-                long time = added.isEmpty() ? before.getLast().time() : added.getFirst().time();
+                long time = added.isEmpty()
+                        ? before.getLast().time()
+                        : added.getFirst().time();
                 redactor.redact(String.join("\n", hunk.removed()))
                         .lines()
-                        .forEach(line -> lines.add(new Dated(path, new NoteTask.Line(hunk.start(), line, new long[0]), time)));
+                        .forEach(line ->
+                                lines.add(new Dated(path, new NoteTask.Line(hunk.start(), line, new long[0]), time)));
             }
             lines.addAll(added);
         }
@@ -140,7 +150,10 @@ final class FamilyDiff {
         int[] places = IntStream.range(0, hunk.added().size())
                 .filter(at -> !Hashes.dense(hunk.added().get(at)).isEmpty())
                 .toArray();
-        List<String> dense = Arrays.stream(places).mapToObj(hunk.added()::get).map(Hashes::dense).toList();
+        List<String> dense = Arrays.stream(places)
+                .mapToObj(hunk.added()::get)
+                .map(Hashes::dense)
+                .toList();
         WrittenLines forms = WrittenLines.ofUsualBreaks(path, dense, written);
         List<Dated> added = new ArrayList<>();
         for (int at = 0; at < dense.size(); at++) {
@@ -166,9 +179,12 @@ final class FamilyDiff {
         for (OfCommit commit : commits) {
             List<NoteTask.FileChange> files = new ArrayList<>();
             commit.lines().stream()
-                    .collect(Collectors.groupingBy(Dated::path, LinkedHashMap::new, Collectors.mapping(Dated::line, Collectors.toList())))
+                    .collect(Collectors.groupingBy(
+                            Dated::path, LinkedHashMap::new, Collectors.mapping(Dated::line, Collectors.toList())))
                     .forEach((path, lines) -> files.add(new NoteTask.FileChange(
-                            path, Titles.oneLine(path) + (taken.add(path) ? "" : "@" + Revisions.shorten(commit.sha())), lines)));
+                            path,
+                            Titles.oneLine(path) + (taken.add(path) ? "" : "@" + Revisions.shorten(commit.sha())),
+                            lines)));
             changes.add(new NoteTask.Change(commit.sha(), commit.time(), commit.message(), files));
         }
         return changes;

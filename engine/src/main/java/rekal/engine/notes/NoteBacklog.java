@@ -39,14 +39,21 @@ final class NoteBacklog {
 
     NoteBacklog(Store store) {
         file = store.noteBacklog();
-        JsonText.parse(SafeFiles.read(file)).fields().forEach((id, look) -> looks.put(id, new Look(
-                look.number("state"),
-                look.text("source"),
-                look.get("due").items().stream()
-                        .map(due -> new Due(UUID.fromString(due.text("key")), due.number("tokens"), due.number("not_before")))
-                        .toList(),
-                look.text("withheld"),
-                look.number("next"))));
+        JsonText.parse(SafeFiles.read(file))
+                .fields()
+                .forEach((id, look) -> looks.put(
+                        id,
+                        new Look(
+                                look.number("state"),
+                                look.text("source"),
+                                look.get("due").items().stream()
+                                        .map(due -> new Due(
+                                                UUID.fromString(due.text("key")),
+                                                due.number("tokens"),
+                                                due.number("not_before")))
+                                        .toList(),
+                                look.text("withheld"),
+                                look.number("next"))));
     }
 
     /** By the id of each family's first session. */

@@ -82,7 +82,8 @@ public record NoteConsent(Repository repository) {
         Json last = JsonText.parse(SafeFiles.read(file()));
         ConsentPeriod period = last.isPresent() ? ConsentPeriod.of(last.get("period")) : now.period();
         // A file that was written and reads as before may have said no in between.
-        if (last.number("hash") == now.hash() && !last.text("written").equals(now.written().toString())) {
+        if (last.number("hash") == now.hash()
+                && !last.text("written").equals(now.written().toString())) {
             period = period.without(new ConsentPeriod.Gap(Instant.parse(last.text("seen")), now.written()));
         }
         save(now.covering(period));
@@ -95,11 +96,12 @@ public record NoteConsent(Repository repository) {
         Optional<Path> origin = OwnSetting.of(repository, KEY).map(OwnSetting::file);
         // Taking a no out of the repository's own file is a yes too, if another file has one.
         List<Path> files = Stream.concat(
-                        origin.stream(),
-                        Stream.of(repository.commonDir().resolve("config")))
+                        origin.stream(), Stream.of(repository.commonDir().resolve("config")))
                 .toList();
-        Instant written = Instant.ofEpochMilli(
-                files.stream().mapToLong(file -> file.toFile().lastModified()).max().orElseThrow());
+        Instant written = Instant.ofEpochMilli(files.stream()
+                .mapToLong(file -> file.toFile().lastModified())
+                .max()
+                .orElseThrow());
         return new Sighting(
                 new ConsentPeriod(origin.isPresent() && written.isBefore(now) ? written : now, List.of()),
                 now,

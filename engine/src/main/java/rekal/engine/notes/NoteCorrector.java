@@ -35,7 +35,8 @@ public record NoteCorrector(Repository repository) {
             throw new RekalException("the new text is empty. --drop takes a note away.");
         }
         if (line.length() > ReplyCheck.LONGEST_TEXT) {
-            throw new RekalException("a note has at most " + ReplyCheck.LONGEST_TEXT + " characters. Give a shorter text.");
+            throw new RekalException(
+                    "a note has at most " + ReplyCheck.LONGEST_TEXT + " characters. Give a shorter text.");
         }
         return correct(id, line);
     }

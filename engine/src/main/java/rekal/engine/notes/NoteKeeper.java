@@ -40,10 +40,13 @@ public record NoteKeeper(Repository repository) {
             try (Ledger ledger = Ledger.forWriting(store)) {
                 Predicate<NoteCall> hasForgottenText = hasForgottenText(ledger);
                 LedgerNotes notes = new LedgerNotes(ledger);
-                Set<UUID> taken = new HashSet<>(notes.notedTurns(calls.stream().map(NoteCall::sessionId).toList()));
+                Set<UUID> taken = new HashSet<>(
+                        notes.notedTurns(calls.stream().map(NoteCall::sessionId).toList()));
                 Batch batch = new Batch();
                 for (NoteCall call : calls) {
-                    if (Collections.disjoint(taken, call.turns()) && !notes.isOutdated(call.sources(), call.basis()) && !hasForgottenText.test(call)) {
+                    if (Collections.disjoint(taken, call.turns())
+                            && !notes.isOutdated(call.sources(), call.basis())
+                            && !hasForgottenText.test(call)) {
                         taken.addAll(call.turns());
                         call.rows(ledger).forEach(batch::add);
                         kept.add(call);

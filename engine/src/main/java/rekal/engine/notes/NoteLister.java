@@ -99,7 +99,8 @@ public record NoteLister(ReadView view, NoteScope scope, Filters filters) {
         Set<String> commits = scope.commits();
         if (commits != null) {
             families.retainAll(commits.stream()
-                    .flatMap(sha -> Stream.ofNullable(provenance.links().commits().get(sha)))
+                    .flatMap(sha ->
+                            Stream.ofNullable(provenance.links().commits().get(sha)))
                     .flatMap(commit -> commit.links().stream())
                     .map(LinkedCommit.Link::family)
                     .collect(Collectors.toSet()));

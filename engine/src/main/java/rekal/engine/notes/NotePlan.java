@@ -52,15 +52,16 @@ public record NotePlan(List<Call> calls, List<Withheld> withheld) {
         WriterChoice choice = new WriterChoice(view);
         List<Call> calls = new ArrayList<>();
         List<Withheld> withheld = new ArrayList<>();
-        Map<StoredSession, List<NoteTask>> bySession =
-                tasks.stream().collect(Collectors.groupingBy(NoteTask::session, LinkedHashMap::new, Collectors.toList()));
+        Map<StoredSession, List<NoteTask>> bySession = tasks.stream()
+                .collect(Collectors.groupingBy(NoteTask::session, LinkedHashMap::new, Collectors.toList()));
         int done = 0;
         for (Map.Entry<StoredSession, List<NoteTask>> own : bySession.entrySet()) {
             StoredSession session = own.getKey();
             try {
                 Writer writer = choice.of(session);
                 for (NoteTask task : own.getValue()) {
-                    calls.add(new Call(task, writer, Tokens.of(NotePrompt.of(task).length())));
+                    calls.add(
+                            new Call(task, writer, Tokens.of(NotePrompt.of(task).length())));
                 }
             } catch (RekalException refusal) {
                 withheld.add(new Withheld(session.id(), session.source(), RekalException.reason(refusal)));
@@ -68,8 +69,9 @@ public record NotePlan(List<Call> calls, List<Withheld> withheld) {
             view.progress().report("Counting tokens", ++done, bySession.size());
         }
         WriterFailures failures = new WriterFailures(view.repository());
-        calls.sort(Comparator.comparingInt((Call call) -> failures.attemptsAt(call).count())
-                .thenComparing(call -> call.task().time(), Comparator.reverseOrder()));
+        calls.sort(
+                Comparator.comparingInt((Call call) -> failures.attemptsAt(call).count())
+                        .thenComparing(call -> call.task().time(), Comparator.reverseOrder()));
         return new NotePlan(calls, withheld);
     }
 

@@ -18,7 +18,8 @@ import rekal.engine.core.ReadView;
  * @param sessions the ids of some sessions, whose talk is then due at once; null for any
  * @param since earlier work is left out
  */
-public record NoteScope(@Nullable Set<String> commits, @Nullable Set<String> sessions, Instant since) {
+public record NoteScope(
+        @Nullable Set<String> commits, @Nullable Set<String> sessions, Instant since) {
     public static final NoteScope ALL = since(Instant.MIN);
 
     public static NoteScope since(Instant time) {
@@ -41,6 +42,7 @@ public record NoteScope(@Nullable Set<String> commits, @Nullable Set<String> ses
                 .map(history::withMerged)
                 .or(() -> target.contains("..") ? history.range(target) : Optional.empty())
                 .map(NoteScope::ofCommits)
-                .or(() -> view.ledger(ledger -> new SessionNames(ledger).resolve(target)).map(id -> ofSessions(List.of(id))));
+                .or(() -> view.ledger(ledger -> new SessionNames(ledger).resolve(target))
+                        .map(id -> ofSessions(List.of(id))));
     }
 }

@@ -104,7 +104,9 @@ final class NoteSender {
     }
 
     private static boolean isObsolete(NoteTask task, ReadView view) {
-        List<UUID> sources = Stream.concat(task.turns().stream(), task.earlier().stream().map(StoredNote::call)).toList();
+        List<UUID> sources = Stream.concat(
+                        task.turns().stream(), task.earlier().stream().map(StoredNote::call))
+                .toList();
         return view.ledger(ledger -> {
             LedgerNotes notes = new LedgerNotes(ledger);
             return !Collections.disjoint(notes.notedTurns(List.of(task.session().id())), task.turns())
@@ -115,13 +117,15 @@ final class NoteSender {
     private NoteCall notesOf(NotePlan.Call call, Redactor redactor) {
         String reply = ask(call.writer(), NotePrompt.of(call.task()));
         new NoteBudget(repository).spend(Tokens.of(reply.length()), Long.MAX_VALUE);
-        ReplyCheck.Verdict verdict = new ReplyCheck(call.task(), redactor, call.writer().name()).of(reply);
+        ReplyCheck.Verdict verdict =
+                new ReplyCheck(call.task(), redactor, call.writer().name()).of(reply);
         return verdict.call()
                 .orElseThrow(() -> new RekalException(
                         verdict.faults().isEmpty()
                                 ? "the writer's reply has no notes in it."
-                                : "the writer's reply has no sound note. " + verdict.faults().size()
-                                        + " dropped, the first because " + verdict.faults().getFirst() + "."));
+                                : "the writer's reply has no sound note. "
+                                        + verdict.faults().size() + " dropped, the first because "
+                                        + verdict.faults().getFirst() + "."));
     }
 
     /** The writer runs on a thread of its own, because an interrupt would close the files that this one uses. */

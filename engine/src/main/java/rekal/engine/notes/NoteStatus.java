@@ -58,7 +58,9 @@ public record NoteStatus(
         Map<String, NoteBacklog.Look> looks = since.isPresent() ? new NoteBacklog(store).looks() : new HashMap<>();
         looks.values().removeIf(look -> look.due().isEmpty() && look.withheld().isEmpty());
         Map<UUID, WriterFailures.Attempts> failures = new WriterFailures(repository).tasks();
-        failures.values().removeIf(task -> task.failed() < Instant.now().minus(FAILURES_OF).toEpochMilli());
+        failures.values()
+                .removeIf(
+                        task -> task.failed() < Instant.now().minus(FAILURES_OF).toEpochMilli());
 
         // A command may have written them since.
         List<String> sessions = Stream.concat(
@@ -74,10 +76,13 @@ public record NoteStatus(
 
         lastOfEachWriter(failures.values()).forEach(problems);
         if (since.isPresent() && !repository.settings().background()) {
-            problems.accept("rekal.notes does nothing while rekal.background is false. Run 'rekal notes --write' yourself.");
+            problems.accept(
+                    "rekal.notes does nothing while rekal.background is false. Run 'rekal notes --write' yourself.");
         }
         Map<String, String> withheld = new TreeMap<>();
-        looks.values().stream().filter(look -> !look.withheld().isEmpty()).forEach(look -> withheld.put(look.source(), look.withheld()));
+        looks.values().stream()
+                .filter(look -> !look.withheld().isEmpty())
+                .forEach(look -> withheld.put(look.source(), look.withheld()));
         NoteBudget budget = new NoteBudget(repository);
         return view.ledger(ledger -> new NoteStatus(
                 since.isPresent(),
@@ -88,7 +93,9 @@ public record NoteStatus(
                 due.stream().mapToLong(NoteBacklog.Due::tokens).sum(),
                 nextTry(due).orElse(null),
                 failures.size(),
-                (int) due.stream().filter(call -> call.notBefore() == Long.MAX_VALUE).count(),
+                (int) due.stream()
+                        .filter(call -> call.notBefore() == Long.MAX_VALUE)
+                        .count(),
                 budget.spent(),
                 budget.limit(),
                 withheld));
@@ -108,8 +115,8 @@ public record NoteStatus(
                 .sorted(Comparator.comparingLong(WriterFailures.Attempts::failed))
                 .forEach(task -> last.put(
                         task.writer(),
-                        "notes were not written: " + task.reason().replaceFirst("\\.$", "") + ". To try now: rekal notes --write "
-                                + Ulid.shorten(task.sessionId())));
+                        "notes were not written: " + task.reason().replaceFirst("\\.$", "")
+                                + ". To try now: rekal notes --write " + Ulid.shorten(task.sessionId())));
         return last.values();
     }
 }

@@ -55,8 +55,12 @@ public record NoteTask(
     /** The same in every clone, for as long as its statements are the same and so have the same numbers. */
     public String name() {
         String[] texts = statements.stream().map(StoredNote.Citation::text).toArray(String[]::new);
-        String hash = HexFormat.of().toHexDigits(Hashes.key(session.nativeId(), Hashes.key(texts).toString()).getMostSignificantBits());
-        return (changes.isEmpty() ? "talk" : Revisions.shorten(changes.getFirst().commit())) + "-" + hash.substring(0, NAME_DIGITS);
+        String hash = HexFormat.of()
+                .toHexDigits(Hashes.key(session.nativeId(), Hashes.key(texts).toString())
+                        .getMostSignificantBits());
+        return (changes.isEmpty()
+                        ? "talk"
+                        : Revisions.shorten(changes.getFirst().commit())) + "-" + hash.substring(0, NAME_DIGITS);
     }
 
     /** When its work was done. */

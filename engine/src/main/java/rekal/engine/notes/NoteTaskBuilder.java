@@ -129,16 +129,21 @@ final class NoteTaskBuilder {
         for (int at = 0; at < parts.size(); at++) {
             long from = at == 0 ? Long.MIN_VALUE : startOf(parts.get(at));
             long to = at == parts.size() - 1 ? Long.MAX_VALUE : startOf(parts.get(at + 1));
-            List<SessionTalk.Turn> turns = parts.get(at).stream().filter(this::isNew).toList();
+            List<SessionTalk.Turn> turns =
+                    parts.get(at).stream().filter(this::isNew).toList();
             List<FamilyDiff.OfCommit> own = batch.commits().stream()
-                    .filter(commit -> !Collections.disjoint(talk.commits().getOrDefault(commit.sha(), List.of()), turns))
+                    .filter(commit ->
+                            !Collections.disjoint(talk.commits().getOrDefault(commit.sha(), List.of()), turns))
                     .map(commit -> commit.writtenBetween(from, to))
                     .toList();
             boolean isWhole = turns.size() == parts.get(at).size();
             boolean hasNewLines = own.stream()
                     .anyMatch(commit -> commit.hasLines()
-                            && (isWhole || talk.commits().getOrDefault(commit.sha(), List.of()).stream().allMatch(this::isNew)));
-            assign(turns, own.isEmpty() ? batch.commits().subList(0, 1) : own, hasNewLines).ifPresent(due::add);
+                            && (isWhole
+                                    || talk.commits().getOrDefault(commit.sha(), List.of()).stream()
+                                            .allMatch(this::isNew)));
+            assign(turns, own.isEmpty() ? batch.commits().subList(0, 1) : own, hasNewLines)
+                    .ifPresent(due::add);
         }
         return due;
     }
@@ -161,10 +166,13 @@ final class NoteTaskBuilder {
     boolean hasWorkInProgress(List<SessionTalk.Turn> turns) {
         Set<Integer> places = turns.stream().map(SessionTalk.Turn::place).collect(Collectors.toSet());
         Provenance provenance = view.allLinks();
-        return view.index((_, _) -> provenance.tracker().trace(view.repository(), provenance.links(), null, List.of(members)))
+        return view
+                .index((_, _) ->
+                        provenance.tracker().trace(view.repository(), provenance.links(), null, List.of(members)))
                 .getFirst()
                 .stream()
-                .filter(traced -> traced.member() != talk.root().number() || places.contains(traced.edit().turn()))
+                .filter(traced -> traced.member() != talk.root().number()
+                        || places.contains(traced.edit().turn()))
                 .filter(traced -> traced.lines().stream().anyMatch(line -> line.fate() == TracedLine.Fate.UNCOMMITTED))
                 .anyMatch(traced -> !traced.spent()
                         && 2 * provenance.tracker().linesInAWorkTree(view.repository(), traced.edit())
@@ -193,9 +201,13 @@ final class NoteTaskBuilder {
         return parts;
     }
 
-    private Optional<NoteTask> assign(List<SessionTalk.Turn> turns, List<FamilyDiff.OfCommit> changes, boolean hasNewLines) {
-        List<StoredNote.Citation> statements = turns.stream().flatMap(this::statementsOf).toList();
-        int length = statements.stream().mapToInt(statement -> statement.text().length()).sum();
+    private Optional<NoteTask> assign(
+            List<SessionTalk.Turn> turns, List<FamilyDiff.OfCommit> changes, boolean hasNewLines) {
+        List<StoredNote.Citation> statements =
+                turns.stream().flatMap(this::statementsOf).toList();
+        int length = statements.stream()
+                .mapToInt(statement -> statement.text().length())
+                .sum();
         if (statements.isEmpty() || (length < FEWEST_CHARACTERS && !hasNewLines && !opensTheSession(turns))) {
             return Optional.empty();
         }
@@ -206,7 +218,7 @@ final class NoteTaskBuilder {
                 ReadableNotes.among(EarlierNotes.on(changes, talk.root(), view), view),
                 turns.stream().map(SessionTalk.Turn::key).collect(Collectors.toSet()),
                 timeOf(turns.getLast()),
- talk.basis()));
+                talk.basis()));
     }
 
     /** Then they are no afterthought, however short. */
@@ -222,8 +234,11 @@ final class NoteTaskBuilder {
         }
         return view.splitter().split(TurnRef.of(turn.sessionId(), stored), OwnOutput.without(stored.content())).stream()
                 .map(statement -> Titles.oneLine(
-                        statement.form() == Statement.Form.CODE ? Titles.cut(statement.text(), LONGEST_CODE) : statement.text()))
+                        statement.form() == Statement.Form.CODE
+                                ? Titles.cut(statement.text(), LONGEST_CODE)
+                                : statement.text()))
                 .filter(text -> !text.isBlank())
-                .map(text -> new StoredNote.Citation(turn.key(), turn.sessionId(), stored.index(), stored.role(), stored.time(), text));
+                .map(text -> new StoredNote.Citation(
+                        turn.key(), turn.sessionId(), stored.index(), stored.role(), stored.time(), text));
     }
 }

@@ -19,12 +19,18 @@ record OwnSetting(String value, @Nullable Path file) {
 
     /** Throws if it came with the repository. */
     static Optional<OwnSetting> of(Repository repository, String key) {
-        List<String> fields = repository.git().run("config", "-z", "--show-origin", "--get", key).fields();
+        List<String> fields = repository
+                .git()
+                .run("config", "-z", "--show-origin", "--get", key)
+                .fields();
         if (fields.size() < 2 || fields.get(1).isBlank()) {
             return Optional.empty();
         }
         Path file = fields.getFirst().startsWith(FILE)
-                ? repository.root().resolve(fields.getFirst().substring(FILE.length())).normalize()
+                ? repository
+                        .root()
+                        .resolve(fields.getFirst().substring(FILE.length()))
+                        .normalize()
                 : null;
         if (file != null && cameWithAClone(repository, file)) {
             throw new RekalException(key + " is set in " + file

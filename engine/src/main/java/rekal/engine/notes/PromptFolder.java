@@ -48,8 +48,12 @@ public record PromptFolder(ReadView view, Path folder) {
         List<PromptFile> files = new ArrayList<>();
         for (NoteTask task : due) {
             String prompt = NotePrompt.of(task);
-            SafeFiles.replace(folder.resolve(task.name() + PROMPT), prompt.getBytes(UTF_8), PosixFilePermissions.fromString("rw-------"));
-            List<String> commits = task.changes().stream().map(NoteTask.Change::commit).toList();
+            SafeFiles.replace(
+                    folder.resolve(task.name() + PROMPT),
+                    prompt.getBytes(UTF_8),
+                    PosixFilePermissions.fromString("rw-------"));
+            List<String> commits =
+                    task.changes().stream().map(NoteTask.Change::commit).toList();
             files.add(new PromptFile(task.name(), task.session().id(), commits, Tokens.of(prompt.length())));
         }
         return new Written(files, files.stream().mapToLong(PromptFile::tokens).sum());
@@ -64,7 +68,8 @@ public record PromptFolder(ReadView view, Path folder) {
                 .filter(name -> name.endsWith(REPLY))
                 .collect(Collectors.toCollection(TreeSet::new));
         if (names.isEmpty()) {
-            throw new RekalException(folder + " has no file NAME" + REPLY + ". Save the answer to each NAME" + PROMPT + " under that name.");
+            throw new RekalException(folder + " has no file NAME" + REPLY + ". Save the answer to each NAME" + PROMPT
+                    + " under that name.");
         }
         Redactor redactor = Redactor.of(view.repository());
         List<NoteCall> calls = new ArrayList<>();
@@ -74,14 +79,19 @@ public record PromptFolder(ReadView view, Path folder) {
             String name = task.name() + REPLY;
             if (names.contains(name) && !sawANoteThatIsGone(task)) {
                 names.remove(name);
-                ReplyCheck.Verdict verdict = new ReplyCheck(task, redactor, WRITER).of(SafeFiles.read(folder.resolve(name)));
+                ReplyCheck.Verdict verdict =
+                        new ReplyCheck(task, redactor, WRITER).of(SafeFiles.read(folder.resolve(name)));
                 verdict.faults().forEach(fault -> dropped.add(name + ": " + fault));
                 verdict.call().ifPresentOrElse(calls::add, () -> unusable.add(name));
             }
         }
         List<NoteCall> kept = calls.isEmpty() ? calls : new NoteKeeper(view.repository()).keep(calls);
         return new Taken(
-                kept.size(), kept.stream().mapToInt(call -> call.notes().size()).sum(), dropped, unusable, List.copyOf(names));
+                kept.size(),
+                kept.stream().mapToInt(call -> call.notes().size()).sum(),
+                dropped,
+                unusable,
+                List.copyOf(names));
     }
 
     /** It may have been forgotten, and the reply may retell it. A task's name does not show that, but a prompt that is still there does. */

@@ -28,21 +28,29 @@ record RecentFamily(StoredSession root, Instant ended, long state) {
                 .filter(commit -> commit.authored() >= time.toEpochMilli())
                 .sorted(Comparator.comparing(LinkedCommit::sha))
                 .forEach(commit -> commit.links()
-                        .forEach(link -> commits.computeIfAbsent(link.family(), _ -> new ArrayList<>()).add(commit.sha())));
+                        .forEach(link -> commits.computeIfAbsent(link.family(), _ -> new ArrayList<>())
+                                .add(commit.sha())));
         Settings settings = view.repository().settings();
-        List<Long> terms = List.of(time.toEpochMilli(), settings.fingerprint("rekal.writer"), settings.fingerprint("rekal.notes"));
+        List<Long> terms =
+                List.of(time.toEpochMilli(), settings.fingerprint("rekal.writer"), settings.fingerprint("rekal.notes"));
         return view.index((snapshot, _) -> {
             Set<Integer> synced = new RecallIndex(snapshot).synced();
             Families families = snapshot.families();
             List<RecentFamily> recent = new ArrayList<>();
             for (List<Integer> members : families.groups()) {
                 int number = members.getFirst();
-                Instant ended = Instant.ofEpochMilli(members.stream().mapToLong(families::ended).max().orElseThrow());
+                Instant ended = Instant.ofEpochMilli(
+                        members.stream().mapToLong(families::ended).max().orElseThrow());
                 if (!synced.contains(number) && (commits.containsKey(number) || !ended.isBefore(time))) {
                     StoredSession root = snapshot.session(number);
                     boolean isOver = root.endedAt().plus(DueWork.ENDED_AFTER).isBefore(Instant.now());
                     List<Object> state = List.of(
-                            root.turnCount(), root.toolCallCount(), ended, commits.getOrDefault(number, List.of()), isOver, terms);
+                            root.turnCount(),
+                            root.toolCallCount(),
+                            ended,
+                            commits.getOrDefault(number, List.of()),
+                            isOver,
+                            terms);
                     recent.add(new RecentFamily(root, ended, Hashes.text(state.toString())));
                 }
             }

@@ -56,9 +56,13 @@ public final class ReplyCheck {
     /** Some lines of one file of one commit. */
     private record Place(String commit, String path, List<NoteTask.Line> lines) {
         StoredNote.Anchor anchor() {
-            List<NoteTask.Line> added = lines.stream().filter(NoteTask.Line::isAdded).toList();
-            long[] hashes = added.stream().flatMapToLong(line -> Arrays.stream(line.hashes())).toArray();
-            return new StoredNote.Anchor(path, added.getFirst().number(), added.getLast().number(), hashes);
+            List<NoteTask.Line> added =
+                    lines.stream().filter(NoteTask.Line::isAdded).toList();
+            long[] hashes = added.stream()
+                    .flatMapToLong(line -> Arrays.stream(line.hashes()))
+                    .toArray();
+            return new StoredNote.Anchor(
+                    path, added.getFirst().number(), added.getLast().number(), hashes);
         }
     }
 
@@ -93,7 +97,15 @@ public final class ReplyCheck {
         Set<UUID> earlier = task.earlier().stream().map(StoredNote::call).collect(Collectors.toSet());
         return new Verdict(
                 Optional.of(new NoteCall(
-                        call, task.session().id(), writer, Instant.now(), task.basis(), task.turns(), earlier, List.copyOf(notes.values()), faults.size())),
+                        call,
+                        task.session().id(),
+                        writer,
+                        Instant.now(),
+                        task.basis(),
+                        task.turns(),
+                        earlier,
+                        List.copyOf(notes.values()),
+                        faults.size())),
                 faults);
     }
 
@@ -103,7 +115,9 @@ public final class ReplyCheck {
         String text = Titles.oneLine(object.text("text"));
         require(text.codePoints().anyMatch(Character::isLetter), "it has no text");
         require(text.length() <= LONGEST_TEXT, "it is longer than " + LONGEST_TEXT + " characters");
-        require(text.equals(Terminal.safe(text)) && text.equals(redactor.redact(text)), "it holds a secret or a control character");
+        require(
+                text.equals(Terminal.safe(text)) && text.equals(redactor.redact(text)),
+                "it holds a secret or a control character");
         List<StoredNote.Citation> cites = chosen(object.get("cites"), task.statements(), "statement");
         require(!cites.isEmpty(), "it cites nothing");
         List<Place> places = new ArrayList<>();
@@ -114,7 +128,9 @@ public final class ReplyCheck {
         Optional<String> unfounded = new SourceWords(Stream.of(
                                 cites.stream().map(StoredNote.Citation::text),
                                 places.stream().map(Place::path),
-                                places.stream().flatMap(place -> place.lines().stream()).map(NoteTask.Line::text),
+                                places.stream()
+                                        .flatMap(place -> place.lines().stream())
+                                        .map(NoteTask.Line::text),
                                 replaced.stream().map(StoredNote::text))
                         .flatMap(Function.identity()))
                 .lacking(text);
@@ -163,14 +179,19 @@ public final class ReplyCheck {
         Matcher range = PLACE.matcher(given);
         String label = range.matches() ? range.group(1) : given;
         int first = range.matches() ? Integer.parseInt(range.group(2)) : 0;
-        int last = range.matches() ? Integer.parseInt(requireNonNullElse(range.group(3), range.group(2))) : Integer.MAX_VALUE;
+        int last = range.matches()
+                ? Integer.parseInt(requireNonNullElse(range.group(3), range.group(2)))
+                : Integer.MAX_VALUE;
         return task.changes().stream()
                 .flatMap(change -> change.files().stream()
-                        .filter(file -> file.label().equals(label) || file.path().equals(label))
+                        .filter(file ->
+                                file.label().equals(label) || file.path().equals(label))
                         .map(file -> new Place(
                                 change.commit(),
                                 file.path(),
-                                file.lines().stream().filter(line -> line.number() >= first && line.number() <= last).toList())))
+                                file.lines().stream()
+                                        .filter(line -> line.number() >= first && line.number() <= last)
+                                        .toList())))
                 .filter(place -> place.lines().stream().anyMatch(NoteTask.Line::isAdded))
                 .findFirst()
                 .orElseThrow(() -> new Fault("its lines are not in the diff"));

@@ -32,14 +32,18 @@ final class SourceWords {
 
     SourceWords(Stream<String> sources) {
         text = sources.collect(Collectors.joining("\n")).toLowerCase(Locale.ROOT);
-        Pattern.compile("\\d++(?:[.,_]\\d++)*+|[a-z]++").matcher(text).results().map(MatchResult::group).forEach(word -> {
-            if (Character.isDigit(word.charAt(0))) {
-                numbers.add(plain(word));
-                numbers.addAll(List.of(word.split("[,_]")));
-            } else if (SMALL_NUMBERS.contains(word)) {
-                numbers.add(String.valueOf(SMALL_NUMBERS.indexOf(word)));
-            }
-        });
+        Pattern.compile("\\d++(?:[.,_]\\d++)*+|[a-z]++")
+                .matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .forEach(word -> {
+                    if (Character.isDigit(word.charAt(0))) {
+                        numbers.add(plain(word));
+                        numbers.addAll(List.of(word.split("[,_]")));
+                    } else if (SMALL_NUMBERS.contains(word)) {
+                        numbers.add(String.valueOf(SMALL_NUMBERS.indexOf(word)));
+                    }
+                });
     }
 
     private static String plain(String number) {

@@ -81,7 +81,8 @@ public final class WriterChoice {
                 .orElseThrow(() -> new RekalException("no agent here held this conversation"));
         AgentWriter writer = agent.writer(held(session, agent, model))
                 .orElseThrow(() -> new RekalException("this agent cannot be a writer"));
-        if (WriterRun.find(writer.program(), repository.environment().variables()).isEmpty()) {
+        if (WriterRun.find(writer.program(), repository.environment().variables())
+                .isEmpty()) {
             throw new RekalException("'" + writer.program() + "' is not on the PATH");
         }
         return writer;
@@ -93,7 +94,8 @@ public final class WriterChoice {
         }
         Set<String> captured = Set.copyOf(
                 view.ledger(ledger -> FileState.pathsOf(ledger, session.source() + "/" + session.nativeId())));
-        List<Survey.Origin> origins = survey.originsOf(session.nativeId(), captured).toList();
+        List<Survey.Origin> origins =
+                survey.originsOf(session.nativeId(), captured).toList();
         if (origins.isEmpty()) {
             throw HeldSession.unconfirmed("its transcript is not among the agent's files");
         }
@@ -103,23 +105,30 @@ public final class WriterChoice {
         Environment environment = repository.environment();
         // A session's own folder may be gone, as a worktree is. The repository's then tells what settings it had.
         List<Path> starts = Stream.concat(
-                        origins.stream().map(Survey.Origin::folder).filter(folder -> folder.startsWith("/")).map(Path::of),
+                        origins.stream()
+                                .map(Survey.Origin::folder)
+                                .filter(folder -> folder.startsWith("/"))
+                                .map(Path::of),
                         Stream.of(repository.root()))
                 .toList();
         Path home = realPath(environment.home());
         return new HeldSession(
                 environment,
                 List.copyOf(transcripts),
-                Folders.andAbove(starts).filter(folder -> !realPath(folder).equals(home)).toList(),
+                Folders.andAbove(starts)
+                        .filter(folder -> !realPath(folder).equals(home))
+                        .toList(),
                 file -> !OwnSetting.cameWithAClone(repository, file),
                 model);
     }
 
     /** An agent's folder also holds its login and its settings, and a user may have several. */
     private void requireSameSettings(Agent agent, Path transcript) {
-        if (agent.folders(repository.environment()).stream().map(WriterChoice::realPath).noneMatch(transcript::startsWith)) {
-            throw HeldSession.unconfirmed("it was held with another value of "
-                    + String.join(" or ", agent.variables()) + " than rekal has now");
+        if (agent.folders(repository.environment()).stream()
+                .map(WriterChoice::realPath)
+                .noneMatch(transcript::startsWith)) {
+            throw HeldSession.unconfirmed("it was held with another value of " + String.join(" or ", agent.variables())
+                    + " than rekal has now");
         }
     }
 

@@ -41,14 +41,14 @@ public final class WriterCommand implements Writer {
                         "rekal.writer names no command. Set it with: git config --global rekal.writer COMMAND"))
                 .value();
         return new WriterCommand(
-                "command",
-                repository,
-                (prompt, run) -> run.answer(List.of(WriterRun.SHELL, "-c", command), prompt));
+                "command", repository, (prompt, run) -> run.answer(List.of(WriterRun.SHELL, "-c", command), prompt));
     }
 
     /** An agent's own program. A model's name may hold a path or an account's number, so only its last part is recorded. */
     static WriterCommand of(Repository repository, String source, AgentWriter agent) {
-        String model = agent.model().map(name -> " (" + name.substring(name.lastIndexOf('/') + 1) + ")").orElse("");
+        String model = agent.model()
+                .map(name -> " (" + name.substring(name.lastIndexOf('/') + 1) + ")")
+                .orElse("");
         return new WriterCommand(source + model, repository, agent::answer);
     }
 
@@ -72,8 +72,10 @@ public final class WriterCommand implements Writer {
     /** A provider may repeat the key that it refuses, in a form that no rule knows. */
     private String redact(String complaint) {
         String text = complaint;
-        for (Map.Entry<String, String> variable : repository.environment().variables().entrySet()) {
-            if (SECRET_VARIABLE.matcher(variable.getKey()).find() && variable.getValue().length() >= SHORTEST_SECRET) {
+        for (Map.Entry<String, String> variable :
+                repository.environment().variables().entrySet()) {
+            if (SECRET_VARIABLE.matcher(variable.getKey()).find()
+                    && variable.getValue().length() >= SHORTEST_SECRET) {
                 text = text.replace(variable.getValue(), Redactor.MARK);
             }
         }

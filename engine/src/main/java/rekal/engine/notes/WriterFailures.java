@@ -43,10 +43,24 @@ final class WriterFailures {
         settings = repository.settings().fingerprint("rekal.writer");
         Json saved = JsonText.parse(SafeFiles.read(file));
         if (saved.number("settings") == settings) {
-            saved.get("tasks").fields().forEach((key, task) -> tasks.put(UUID.fromString(key), new Attempts(
-                    task.text("session_id"), (int) task.number("count"), task.number("failed"), task.text("writer"), task.text("reason"))));
-            saved.get("writers").fields().forEach((name, streak) -> writers.put(name, new Streak(
-                    (int) streak.number("failures"), (int) streak.number("first_attempts"), streak.number("failed"))));
+            saved.get("tasks")
+                    .fields()
+                    .forEach((key, task) -> tasks.put(
+                            UUID.fromString(key),
+                            new Attempts(
+                                    task.text("session_id"),
+                                    (int) task.number("count"),
+                                    task.number("failed"),
+                                    task.text("writer"),
+                                    task.text("reason"))));
+            saved.get("writers")
+                    .fields()
+                    .forEach((name, streak) -> writers.put(
+                            name,
+                            new Streak(
+                                    (int) streak.number("failures"),
+                                    (int) streak.number("first_attempts"),
+                                    streak.number("failed"))));
         }
     }
 
@@ -83,7 +97,10 @@ final class WriterFailures {
     /** Counts the attempt now, in case this process does not outlive it. */
     void begin(NotePlan.Call call) {
         Attempts before = attemptsAt(call);
-        tasks.put(call.key(), new Attempts(before.sessionId(), before.count() + 1, before.failed(), before.writer(), before.reason()));
+        tasks.put(
+                call.key(),
+                new Attempts(
+                        before.sessionId(), before.count() + 1, before.failed(), before.writer(), before.reason()));
         save();
     }
 
@@ -93,7 +110,9 @@ final class WriterFailures {
         Streak streak = streakOf(call);
         String writer = call.writer().name();
         tasks.put(call.key(), new Attempts(attempts.sessionId(), attempts.count(), now, writer, reason));
-        writers.put(writer, new Streak(streak.failures() + 1, streak.firstAttempts() + (attempts.count() == 1 ? 1 : 0), now));
+        writers.put(
+                writer,
+                new Streak(streak.failures() + 1, streak.firstAttempts() + (attempts.count() == 1 ? 1 : 0), now));
         save();
     }
 

@@ -11,4 +11,11 @@ import java.util.List;
  * @param refused each pack that was not taken, with the reason
  */
 public record Incoming(
-        String remote, int clones, int packs, int sessions, long turns, int notes, int forgotten, List<String> refused) {}
+        String remote,
+        int clones,
+        int packs,
+        int sessions,
+        long turns,
+        int notes,
+        int forgotten,
+        List<String> refused) {}

@@ -28,7 +28,8 @@ final class IncomingNotes {
     /** Empty unless some records are the rows of one call, which name no other note and cite no turn that it did not read. */
     static Optional<NoteRows> read(Json records) {
         try {
-            List<LedgerRow> rows = records.items().stream().map(RecordCodec::read).toList();
+            List<LedgerRow> rows =
+                    records.items().stream().map(RecordCodec::read).toList();
             return NoteRows.among(rows).stream()
                     .findFirst()
                     .filter(call -> call.rows().size() == rows.size()

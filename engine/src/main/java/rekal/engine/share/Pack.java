@@ -72,7 +72,8 @@ public record Pack(
         long characters = 0;
         for (List<LedgerRow> session : sessions) {
             for (LedgerRow row : session) {
-                if (packs.isEmpty() || (characters > FULL_CHARACTERS && !row.table().isOfNotes())) {
+                if (packs.isEmpty()
+                        || (characters > FULL_CHARACTERS && !row.table().isOfNotes())) {
                     // A session that runs on into the next pack opens it with its own row again.
                     packs.add(new ArrayList<>(session.subList(0, row.table() == Table.SESSION_RECORDS ? 0 : 1)));
                     characters = 0;

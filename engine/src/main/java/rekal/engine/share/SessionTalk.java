@@ -69,9 +69,11 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
         Links links = view.allLinks().links();
         List<CommitStories.Family> families = stories.familiesOf(List.of(), sessions.get());
         int done = 0;
-        for (List<CommitStories.Family> some : families.stream().gather(Gatherers.windowFixed(AT_A_TIME)).toList()) {
+        for (List<CommitStories.Family> some :
+                families.stream().gather(Gatherers.windowFixed(AT_A_TIME)).toList()) {
             view.progress().report(TASK, done, families.size());
-            for (SessionTalk talk : view.ledger(ledger -> new Reading(view.repository(), ledger).of(some, stories, links))) {
+            for (SessionTalk talk :
+                    view.ledger(ledger -> new Reading(view.repository(), ledger).of(some, stories, links))) {
                 reader.accept(talk);
                 view.progress().report(TASK, ++done, families.size());
             }
@@ -95,7 +97,8 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
             List<CommitStories.Family> asked = new ArrayList<>(families);
             for (CommitStories.Family family : families) {
                 links.commitsOf(family.root().number())
-                        .forEach(commit -> asked.add(new CommitStories.Family(family.members(), List.of(commit.sha()))));
+                        .forEach(
+                                commit -> asked.add(new CommitStories.Family(family.members(), List.of(commit.sha()))));
             }
             AsyncTask<List<CommitStories.Story>> telling = stories.start(asked, ledger);
             Map<String, SessionRows> rows = SessionRows.read(
@@ -103,14 +106,16 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
                     families.stream().flatMap(family -> family.ids().stream()).toList(),
                     SealedRows.Origin.THIS_CLONE);
             return telling.result().stream()
-                    .collect(Collectors.groupingBy(story -> story.family().root().id(), LinkedHashMap::new, Collectors.toList()))
+                    .collect(Collectors.groupingBy(
+                            story -> story.family().root().id(), LinkedHashMap::new, Collectors.toList()))
                     .values()
                     .stream()
                     .map(own -> of(own.getFirst(), own.subList(1, own.size()), rows))
                     .toList();
         }
 
-        private SessionTalk of(CommitStories.Story whole, List<CommitStories.Story> commits, Map<String, SessionRows> rows) {
+        private SessionTalk of(
+                CommitStories.Story whole, List<CommitStories.Story> commits, Map<String, SessionRows> rows) {
             BitSet prompts = new BitSet();
             BitSet loose = new BitSet();
             for (StoredTurn turn : whole.session().turns()) {
@@ -125,7 +130,9 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
             }
             WorkTimeline none = new WorkTimeline(whole.session().family(), prompts, Set.of(), Set.of());
             Set<Long> ofNoCommit = ofLooseTalk.passing(
-                    new CommitStories.Story(whole.family(), whole.session(), loose, none, Set.of(), "", List.of()), rows, _ -> false);
+                    new CommitStories.Story(whole.family(), whole.session(), loose, none, Set.of(), "", List.of()),
+                    rows,
+                    _ -> false);
             Set<Long> all = new HashSet<>(ofNoCommit);
             passing.values().forEach(all::addAll);
             Map<Long, Turn> turns = turnsOf(whole, rows, all, prompts);
@@ -146,21 +153,34 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
         }
 
         /** By identity. A rewound turn is left out, since a note that had read it would be void. */
-        private Map<Long, Turn> turnsOf(CommitStories.Story story, Map<String, SessionRows> rows, Set<Long> wanted, BitSet prompts) {
+        private Map<Long, Turn> turnsOf(
+                CommitStories.Story story, Map<String, SessionRows> rows, Set<Long> wanted, BitSet prompts) {
             Map<Long, Turn> turns = new HashMap<>();
             for (StoredSession member : story.family().members()) {
                 SessionRows own = requireNonNull(rows.get(member.id()));
                 BitSet rewound = Rewinds.of(own.of(Table.REWINDS)).turns();
                 for (LedgerRow row : outgoing.of(
-                        own, each -> each.table() == Table.TURN_RECORDS && wanted.contains(each.identity()), Set.of())) {
+                        own,
+                        each -> each.table() == Table.TURN_RECORDS && wanted.contains(each.identity()),
+                        Set.of())) {
                     if (row.table() == Table.TURN_RECORDS && !row.isForgotten() && !rewound.get(row.turnIndex())) {
                         int place = member.equals(story.family().root())
                                 ? row.turnIndex()
                                 : Math.max(0, story.session().turnAt(row.epochMillis()));
-                        StoredTurn stored = new StoredTurn(row.turnIndex(), row.role(), row.content(), row.time().orElse(null), false);
+                        StoredTurn stored = new StoredTurn(
+                                row.turnIndex(),
+                                row.role(),
+                                row.content(),
+                                row.time().orElse(null),
+                                false);
                         turns.put(
                                 row.identity(),
-                                new Turn(row.recordKey().orElseThrow(), member.id(), stored, place, prompts.previousSetBit(place)));
+                                new Turn(
+                                        row.recordKey().orElseThrow(),
+                                        member.id(),
+                                        stored,
+                                        place,
+                                        prompts.previousSetBit(place)));
                     }
                 }
             }

@@ -159,7 +159,19 @@ final class ShareState {
 
     void save() {
         Saved saved = new Saved(
-                id, url, tip, pending, batch, pendingBatch, syncedAt, rules, judged, outdated, readsNotes, examined, read);
+                id,
+                url,
+                tip,
+                pending,
+                batch,
+                pendingBatch,
+                syncedAt,
+                rules,
+                judged,
+                outdated,
+                readsNotes,
+                examined,
+                read);
         UserState.writePrivately(SafeFiles.createFolder(folder).resolve("state"), JsonText.write(saved) + "\n");
     }
 

@@ -56,8 +56,9 @@ final class Syncer {
                         .getOrDefault(cloneOf(ref.getKey()), Tip.NONE)
                         .commit()
                         .equals(ref.getValue()));
-        Incoming incoming =
-                refs.isEmpty() ? new Incoming(remote.label(), clones, 0, 0, 0, 0, 0, List.of()) : take(clones, progress);
+        Incoming incoming = refs.isEmpty()
+                ? new Incoming(remote.label(), clones, 0, 0, 0, 0, 0, List.of())
+                : take(clones, progress);
         state.syncedAt = System.currentTimeMillis();
         state.save();
         return incoming;

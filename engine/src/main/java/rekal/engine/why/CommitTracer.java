@@ -71,7 +71,9 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                                 .toList(),
                         false),
                 new NoteEvidence(
-                        findings.stream().map(finding -> finding.link().family()).collect(Collectors.toSet()),
+                        findings.stream()
+                                .map(finding -> finding.link().family())
+                                .collect(Collectors.toSet()),
                         Set.copyOf(target.commits()),
                         false,
                         List.of()),

@@ -144,15 +144,16 @@ public record Explainer(ReadView view, @Nullable String contents) {
             }
             StandingLookup standings = traced.provenance().standingIn(snapshot);
             ReasonChooser chooser = new ReasonChooser(snapshot, view.splitter(), trace.evidence(), allowed, standings);
-            NoteReasons notes =
-                    new NoteReasons(snapshot, view.splitter(), traced.provenance().links(), standings, allowedNotes);
+            NoteReasons notes = new NoteReasons(
+                    snapshot, view.splitter(), traced.provenance().links(), standings, allowedNotes);
             List<Reason> reasons = trace.outline().asked() == 0
                     ? List.of()
                     : notes.with(chooser.reasons(), trace.evidence(), trace.code());
             standings.prepare(idsOf(
                     traced.history().writers().stream().map(CodeWriter::family).toList(), snapshot));
             CodeHistory history = traced.history()
-                    .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings, notes), reasons, redact);
+                    .explained(
+                            new ChangeReasons(snapshot, view.splitter(), allowed, standings, notes), reasons, redact);
             if (target instanceof WhyTarget.Removed removed && removed.renamedTo() == null) {
                 GoneCode gone = GoneCode.by(removed.commit(), standings);
                 reasons = reasons.stream().map(gone::marked).toList();

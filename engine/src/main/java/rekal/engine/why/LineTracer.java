@@ -129,13 +129,15 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
 
     private static NoteEvidence noteEvidence(
             WhyTarget.Lines target, Blamed blamed, List<Finding> own, List<Origin> origins) {
-        List<Finding> all = Stream.concat(own.stream(), origins.stream().map(Origin::finding)).toList();
+        List<Finding> all = Stream.concat(own.stream(), origins.stream().map(Origin::finding))
+                .toList();
         Set<String> paths = Stream.concat(
                         blamed.lines().stream().map(Blame::path),
                         all.stream().flatMap(finding -> Stream.ofNullable(finding.writtenTo())))
                 .collect(Collectors.toSet());
         List<CodePlace> places = new ArrayList<>();
-        places.add(new CodePlace(target.path(), paths, target.file(), target.first(), target.last(), blamed.lines(), false));
+        places.add(new CodePlace(
+                target.path(), paths, target.file(), target.first(), target.last(), blamed.lines(), false));
         for (LineHistory.Form form : blamed.forms().stream().skip(1).toList()) {
             Blame line = form.line();
             places.add(new CodePlace(

@@ -238,10 +238,17 @@ class HookAnswersTest extends InEngineRepository {
         work.commit("Cache accounts");
         Noting.write(
                 repository,
-                NoteReplies.note("goal", "Speed up the lookup" + more, "Add a cache").weighing(3),
-                NoteReplies.note("decision", "Entries expire soon, for suspensions" + ", as far as one can tell today".repeat(6), "suspension")
+                NoteReplies.note("goal", "Speed up the lookup" + more, "Add a cache")
                         .weighing(3),
-                NoteReplies.note("open", "Deleted accounts are never evicted" + ", which somebody has to look into".repeat(5), "eviction")
+                NoteReplies.note(
+                                "decision",
+                                "Entries expire soon, for suspensions" + ", as far as one can tell today".repeat(6),
+                                "suspension")
+                        .weighing(3),
+                NoteReplies.note(
+                                "open",
+                                "Deleted accounts are never evicted" + ", which somebody has to look into".repeat(5),
+                                "eviction")
                         .weighing(3));
 
         assertThat(told("second", "SessionStart", "source", "startup"))

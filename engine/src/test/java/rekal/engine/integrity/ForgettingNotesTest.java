@@ -38,7 +38,8 @@ class ForgettingNotesTest extends NoteScenario {
         assertThat(clone.everythingStored()).doesNotContain(NOTED);
         assertThat(clone.rows("SELECT DISTINCT path FROM note_lines WHERE line_hashes IS NOT NULL"))
                 .containsExactly("Birch.java");
-        assertThat(clone.rows("FROM note_citations WHERE content <> '[FORGOTTEN]'")).hasSize(2);
+        assertThat(clone.rows("FROM note_citations WHERE content <> '[FORGOTTEN]'"))
+                .hasSize(2);
         assertValid(clone);
     }
 
@@ -102,7 +103,9 @@ class ForgettingNotesTest extends NoteScenario {
         assertThat(copies()).contains("noted The Birch").doesNotContain(NOTED);
         writes(next(repository.claude()).human("Make it an enum"), "Apple.java", "enum EnumInPlaceOfTheRecord {}\n");
         commit("Use an enum");
-        assertThat(new CopyingWriter(repository).due()).singleElement().matches(task -> task.earlier().isEmpty());
+        assertThat(new CopyingWriter(repository).due())
+                .singleElement()
+                .matches(task -> task.earlier().isEmpty());
         pushCodeAndTurns();
         assertThat(everyPack()).contains("noted The Birch").doesNotContain(NOTED);
         forget(repository, new Unwanted.Patterns());
@@ -194,7 +197,8 @@ class ForgettingNotesTest extends NoteScenario {
         correct("Please write", "A better wording.");
         pushCodeAndTurns();
         List<String> notes = notes(repository);
-        Path copy = SafeFiles.list(repository.home.resolve(".local/share/rekal/copies")).getFirst();
+        Path copy = SafeFiles.list(repository.home.resolve(".local/share/rekal/copies"))
+                .getFirst();
         assertThat(copy.resolve("about.json")).content().contains("\"format\":2");
         SafeFiles.delete(repository.store());
 

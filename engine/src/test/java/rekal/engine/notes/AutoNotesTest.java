@@ -52,7 +52,8 @@ class AutoNotesTest extends InEngineRepository {
     }
 
     private static void commit(String name, Timeline where) {
-        where.next(where.agentWrites(name + ".java", Timeline.CACHE.replace("Duration", name).replace("Instant", name + "At")))
+        where.next(where.agentWrites(
+                        name + ".java", Timeline.CACHE.replace("Duration", name).replace("Instant", name + "At")))
                 .assistant("It is written.");
         where.commit("Add " + name);
     }
@@ -81,9 +82,14 @@ class AutoNotesTest extends InEngineRepository {
         assertThat(step()).isEmpty();
         step();
 
-        assertThat(writer.prompts()).singleElement().asString().contains("Egret").doesNotContain("Heron");
+        assertThat(writer.prompts())
+                .singleElement()
+                .asString()
+                .contains("Egret")
+                .doesNotContain("Heron");
         assertThat(status().kept()).isOne();
-        assertThat(status().spentToday()).isGreaterThan(Tokens.of(writer.prompts().getFirst().length()));
+        assertThat(status().spentToday())
+                .isGreaterThan(Tokens.of(writer.prompts().getFirst().length()));
     }
 
     @Tag("long")
@@ -132,9 +138,9 @@ class AutoNotesTest extends InEngineRepository {
         ConsentPeriod period = new NoteConsent(repository.open()).period().orElseThrow();
         List<String> covered = repository.read(view -> new DueWork(view, period.scope())
                 .find().stream()
-                .filter(task -> period.covers(task, view))
-                .map(task -> task.changes().getFirst().message().strip())
-                .toList());
+                        .filter(task -> period.covers(task, view))
+                        .map(task -> task.changes().getFirst().message().strip())
+                        .toList());
         assertThat(covered).containsExactly("Add Egret", "Add Stork");
     }
 
@@ -195,7 +201,9 @@ class AutoNotesTest extends InEngineRepository {
     @Test
     void talkThatLedToNoCommitIsNotedOnceItsSessionHasEnded() {
         setNotes("auto");
-        work.next(repository.claude()).human("Should the herons get a queue?").assistant("No, since there are only two.");
+        work.next(repository.claude())
+                .human("Should the herons get a queue?")
+                .assistant("No, since there are only two.");
         ClaudeTranscript live = repository.claude();
         live.time = Instant.now().minus(Duration.ofMinutes(10));
         live.human("Should the egrets get a queue?").assistant("Yes, since there are many.");
@@ -206,13 +214,14 @@ class AutoNotesTest extends InEngineRepository {
 
     @Tag("long")
     @ParameterizedTest
-    @ValueSource(strings = {
-        "echo 'Please log in' >&2; exit 1",
-        "sleep 600",
-        "yes",
-        "echo 'May I read the files first?'",
-        "echo '{\"kind\": \"cause\", \"text\": \"It breaks `FluxCapacitor` after 88 tries.\", \"cites\": [1]}'"
-    })
+    @ValueSource(
+            strings = {
+                "echo 'Please log in' >&2; exit 1",
+                "sleep 600",
+                "yes",
+                "echo 'May I read the files first?'",
+                "echo '{\"kind\": \"cause\", \"text\": \"It breaks `FluxCapacitor` after 88 tries.\", \"cites\": [1]}'"
+            })
     void aBadWriterCostsOneProblemAndALaterRetry(String script) {
         repository.git("config", "rekal.writerTimeout", "2");
         repository.git("config", "rekal.notesBudget", "9000000");
@@ -223,7 +232,9 @@ class AutoNotesTest extends InEngineRepository {
         assertThat(step()).get().matches(Duration::isPositive);
         step();
 
-        assertThat(writer.prompts()).as("the second failure shows that the writer is at fault").hasSize(2);
+        assertThat(writer.prompts())
+                .as("the second failure shows that the writer is at fault")
+                .hasSize(2);
         assertThat(problems()).hasSize(1);
         assertThat(status()).returns(3, NoteStatus::dueCalls).returns(0L, NoteStatus::kept);
         assertThat(status().spentToday()).isPositive();
@@ -246,11 +257,16 @@ class AutoNotesTest extends InEngineRepository {
         step();
         assertThat(status()).returns(1L, NoteStatus::kept).returns(1, NoteStatus::failedCalls);
 
-        NotePlan.Call call = repository.read(view -> NotePlan.of(view, List.of(NoteScope.ALL))).calls().getFirst();
+        NotePlan.Call call = repository
+                .read(view -> NotePlan.of(view, List.of(NoteScope.ALL)))
+                .calls()
+                .getFirst();
         WriterFailures failures = new WriterFailures(repository.open());
         List<Long> minutes = new ArrayList<>();
         while (failures.notBefore(call) < Long.MAX_VALUE) {
-            minutes.add(Duration.ofMillis(failures.notBefore(call) - failures.attemptsAt(call).failed()).toMinutes());
+            minutes.add(Duration.ofMillis(
+                            failures.notBefore(call) - failures.attemptsAt(call).failed())
+                    .toMinutes());
             failures.begin(call);
             failures.failed(call, "it failed");
         }
@@ -272,11 +288,15 @@ class AutoNotesTest extends InEngineRepository {
         commit("Heron");
         elsewhere.pass(Duration.ofHours(1));
         commit("Egret", elsewhere);
-        long oneCall = repository.read(view -> NotePlan.of(view, List.of(NoteScope.ALL))).tokens();
+        long oneCall = repository
+                .read(view -> NotePlan.of(view, List.of(NoteScope.ALL)))
+                .tokens();
         repository.git("config", "--global", "rekal.notesBudget", "" + oneCall * 3 / 2);
         repository.git("config", "--global", "rekal.notes", "auto");
         work.pass(Duration.ofHours(-1));
-        Stream.of("home/.gitconfig", "repo/.git/config", "other/.git/config").map(directory::resolve).forEach(this::backdate);
+        Stream.of("home/.gitconfig", "repo/.git/config", "other/.git/config")
+                .map(directory::resolve)
+                .forEach(this::backdate);
 
         AsyncTask<Optional<Duration>> meanwhile = AsyncTask.start(this::step);
         other.withEngine(engine -> new AutoNotes(engine).step(true));
@@ -307,7 +327,8 @@ class AutoNotesTest extends InEngineRepository {
         NotePlan plan = repository.read(view -> NotePlan.of(view, List.of(NoteScope.ALL)));
         step();
 
-        assertThat(repository.read(view -> new NoteRun(view, plan).run(_ -> {})).calls()).isZero();
+        assertThat(repository.read(view -> new NoteRun(view, plan).run(_ -> {})).calls())
+                .isZero();
         assertThat(writer.prompts()).hasSize(1);
     }
 
@@ -325,7 +346,8 @@ class AutoNotesTest extends InEngineRepository {
         repository.checkpoint();
         return repository.read(view -> {
             RecentFamily family = RecentFamily.since(Instant.EPOCH, view).getFirst();
-            return ExchangeWait.of(family, family.ended()).isOver(family, family.ended().plusSeconds(seconds), view);
+            return ExchangeWait.of(family, family.ended())
+                    .isOver(family, family.ended().plusSeconds(seconds), view);
         });
     }
 }

@@ -26,11 +26,28 @@ class ReplyCheckTest {
             {"kind": "decision", "text": "It waits 250 ms, because Stripe throttles.", "cites": [2], "lines": ["Retry.java:4-5"]}""";
 
     private static final StoredSession SESSION = new StoredSession(
-            "session", 0, "claude", "native", null, "human", null, null, "", Instant.EPOCH, Instant.EPOCH, Instant.EPOCH, 2, 0, List.of(), List.of());
+            "session",
+            0,
+            "claude",
+            "native",
+            null,
+            "human",
+            null,
+            null,
+            "",
+            Instant.EPOCH,
+            Instant.EPOCH,
+            Instant.EPOCH,
+            2,
+            0,
+            List.of(),
+            List.of());
 
     private static final NoteTask TASK = new NoteTask(
             SESSION,
-            List.of(statement(0, Role.HUMAN, "Retry failed charges."), statement(1, Role.ASSISTANT, "Stripe throttles us.")),
+            List.of(
+                    statement(0, Role.HUMAN, "Retry failed charges."),
+                    statement(1, Role.ASSISTANT, "Stripe throttles us.")),
             List.of(new NoteTask.Change(
                     "c".repeat(40),
                     Instant.EPOCH,
@@ -76,7 +93,14 @@ class ReplyCheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"```json\n%s\n```", "Here are the notes:\n\n%s\nDone.", "[%s]", "{\"notes\": [%s]}", "%1$s\r\n%1$s\r\n"})
+    @ValueSource(
+            strings = {
+                "```json\n%s\n```",
+                "Here are the notes:\n\n%s\nDone.",
+                "[%s]",
+                "{\"notes\": [%s]}",
+                "%1$s\r\n%1$s\r\n"
+            })
     void whatModelsPutAroundANoteIsPassedOver(String form) {
         assertThat(notesOf(form.formatted(SOUND))).hasSize(1);
     }
@@ -91,7 +115,12 @@ class ReplyCheckTest {
             4-5            | 3-9
             """)
     void smallLibertiesWithTheFormChangeNothing(String sound, String other) {
-        assertThat(notesOf(SOUND.replace(sound, other)).getFirst().lines().getFirst().place()).isEqualTo("Retry.java:4-5");
+        assertThat(notesOf(SOUND.replace(sound, other))
+                        .getFirst()
+                        .lines()
+                        .getFirst()
+                        .place())
+                .isEqualTo("Retry.java:4-5");
     }
 
     @ParameterizedTest
@@ -118,8 +147,16 @@ class ReplyCheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "I cannot help with that.", "Please log in.", "{\"error\": \"rate limit\"}", "{\"kind\": \"decis",
-        "{\"error\": \"overloaded\", \"details\": {}}", "Sure, I will change it to map[string]struct{}"})
+    @ValueSource(
+            strings = {
+                "",
+                "I cannot help with that.",
+                "Please log in.",
+                "{\"error\": \"rate limit\"}",
+                "{\"kind\": \"decis",
+                "{\"error\": \"overloaded\", \"details\": {}}",
+                "Sure, I will change it to map[string]struct{}"
+            })
     void nonsenseIsNoReply(String reply) {
         assertThat(check(reply).call()).isEmpty();
     }

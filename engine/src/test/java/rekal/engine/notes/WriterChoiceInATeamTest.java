@@ -21,7 +21,8 @@ class WriterChoiceInATeamTest extends TeamScenario {
         String id = teammate.texts("SELECT id FROM sessions").getFirst();
 
         assertThatThrownBy(() -> teammate.read(view -> new WriterChoice(view)
-                        .of(view.ledger(ledger -> new Sessions(ledger).family(id, null).session()))))
+                        .of(view.ledger(
+                                ledger -> new Sessions(ledger).family(id, null).session()))))
                 .hasMessageContaining("a teammate's conversation");
     }
 }

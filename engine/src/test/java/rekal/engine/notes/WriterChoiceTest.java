@@ -32,7 +32,9 @@ class WriterChoiceTest extends InEngineRepository {
     }
 
     private Writer writerOf(String source) {
-        String id = repository.texts("SELECT id FROM sessions WHERE source = '" + source + "'").getFirst();
+        String id = repository
+                .texts("SELECT id FROM sessions WHERE source = '" + source + "'")
+                .getFirst();
         return repository.read(view -> new WriterChoice(view)
                 .of(view.ledger(ledger -> new Sessions(ledger).family(id, null).session())));
     }
@@ -45,7 +47,8 @@ class WriterChoiceTest extends InEngineRepository {
     void aConversationGoesToItsOwnAgentUnlessTheUserNamesAWriter() {
         new Fixtures(repository).layouts().get("pi log").get();
         repository.checkpoint();
-        assertThatThrownBy(() -> writerOf("claude-code")).hasMessageContainingAll("'claude' is not on the PATH", WAY_OUT);
+        assertThatThrownBy(() -> writerOf("claude-code"))
+                .hasMessageContainingAll("'claude' is not on the PATH", WAY_OUT);
         assertThatThrownBy(() -> writerOf("pi")).hasMessageContainingAll("cannot be a writer", WAY_OUT);
 
         install("claude", "echo \"$@\"");
@@ -88,7 +91,8 @@ class WriterChoiceTest extends InEngineRepository {
     void nothingIsSentWithAnotherLoginOrWithoutTheTranscript() throws IOException {
         repository.checkpoint();
         install("claude", "");
-        repository.variables.put("CLAUDE_CONFIG_DIR", repository.root.resolve("other").toString());
+        repository.variables.put(
+                "CLAUDE_CONFIG_DIR", repository.root.resolve("other").toString());
         assertThatThrownBy(() -> writerOf("claude-code")).hasMessageContainingAll("CLAUDE_CONFIG_DIR", WAY_OUT);
 
         Files.delete(claude.file);

@@ -17,15 +17,18 @@ import rekal.testkit.ClaudeTranscript;
 class OutgoingNotesTest extends NoteScenario {
     /** The notes that a Markdown digest of a target may have. */
     static List<String> passedOn(EngineRepository clone, String target) {
-        return clone.read(view -> CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view).sessions().stream()
-                .flatMap(told -> view
-                        .ledger(ledger -> new LedgerNotes(ledger).of(List.of(told.session().id())))
-                        .values()
-                        .stream()
-                        .flatMap(List::stream)
-                        .filter(told.allows()))
-                .map(StoredNote::text)
-                .toList());
+        return clone.read(view ->
+                CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view).sessions().stream()
+                        .flatMap(told ->
+                                view
+                                        .ledger(ledger -> new LedgerNotes(ledger)
+                                                .of(List.of(told.session().id())))
+                                        .values()
+                                        .stream()
+                                        .flatMap(List::stream)
+                                        .filter(told.allows()))
+                        .map(StoredNote::text)
+                        .toList());
     }
 
     @Test
@@ -109,7 +112,8 @@ class OutgoingNotesTest extends NoteScenario {
         next(session).human("Something else").assistant("Gladly.");
         repository.checkpoint();
         assertThat(notes(repository)).isEmpty();
-        assertThat(repository.<Boolean>read(view -> view.index((snapshot, _) -> new NoteIndex(snapshot).sessions().isEmpty())))
+        assertThat(repository.<Boolean>read(view -> view.index(
+                        (snapshot, _) -> new NoteIndex(snapshot).sessions().isEmpty())))
                 .isTrue();
         assertThat(push(repository).rewrites()).isTrue();
         synced(teammate);

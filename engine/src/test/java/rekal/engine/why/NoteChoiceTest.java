@@ -49,7 +49,8 @@ class NoteChoiceTest extends InEngineRepository {
 
     private static final String GOAL = "Parcels go through the gateway, because the old courier closes in spring.";
     private static final String LIMIT = "It stops at 12 attempts, because a thirteenth gets the client banned.";
-    private static final String SILENT = "Someone who opted out gets nothing and no error, because callers would retry.";
+    private static final String SILENT =
+            "Someone who opted out gets nothing and no error, because callers would retry.";
     private static final String AUDIT = "The record is written first, because the regulator counts tries.";
 
     private Timeline work;
@@ -100,7 +101,11 @@ class NoteChoiceTest extends InEngineRepository {
             assertThat(reason.kind()).isEqualTo(Reason.Kind.NOTE);
             assertThat(reason.commit()).isEqualTo(written);
             assertThat(reason.standing().state()).isEqualTo(Standing.State.STANDS);
-            assertThat(reason.note().cites()).singleElement().extracting(Reason.Citation::text).asString().contains("thirteenth try");
+            assertThat(reason.note().cites())
+                    .singleElement()
+                    .extracting(Reason.Citation::text)
+                    .asString()
+                    .contains("thirteenth try");
         });
         assertThat(texts("HEAD")).startsWith(GOAL, LIMIT);
         assertThat(texts("deliver")).contains(SILENT, AUDIT).doesNotContain(LIMIT);
@@ -118,13 +123,18 @@ class NoteChoiceTest extends InEngineRepository {
         String squashed = work.commit("Send parcels (#7)");
         assertEachLineHasItsOwnNote("Sender.java", 7);
         assertThat(answer(squashed).reasons()).extracting(Reason::text).startsWith(GOAL);
-        NoteLister.Listing listing =
-                repository.read(view -> new NoteLister(view, NoteScope.ofCommits(List.of(squashed)), Filters.NONE).list(9));
-        assertThat(listing.notes()).hasSize(4).extracting(NoteLister.Listed::commit).containsOnly(squashed);
+        NoteLister.Listing listing = repository.read(
+                view -> new NoteLister(view, NoteScope.ofCommits(List.of(squashed)), Filters.NONE).list(9));
+        assertThat(listing.notes())
+                .hasSize(4)
+                .extracting(NoteLister.Listed::commit)
+                .containsOnly(squashed);
 
         repository.git("mv", "Sender.java", "Courier.java");
         work.commit("Rename");
-        work.type("Courier.java", "// Licensed to all.\n".repeat(7) + SENDER.replace('"', '\'').replace("    ", "\t"));
+        work.type(
+                "Courier.java",
+                "// Licensed to all.\n".repeat(7) + SENDER.replace('"', '\'').replace("    ", "\t"));
         work.commit("Format");
         assertEachLineHasItsOwnNote("Courier.java", 7);
     }
@@ -135,7 +145,8 @@ class NoteChoiceTest extends InEngineRepository {
         String dropped = "Tries are no longer recorded, because the gateway reports them to the regulator itself.";
         String shorter = SENDER.replaceFirst(" +audit.record.*\n", "");
         work.next(work.next(repository.claude())
-                        .human("The gateway now reports tries to the regulator itself, so take our record out of deliver.")
+                        .human(
+                                "The gateway now reports tries to the regulator itself, so take our record out of deliver.")
                         .assistant("I will take it out."))
                 .edit(work.type("Sender.java", shorter), "");
         work.commit("Record less");
@@ -160,7 +171,10 @@ class NoteChoiceTest extends InEngineRepository {
     void aNoteFallsWithItsLinesAndAGoalOnlyWithEveryWayToIt() {
         work.type("Sender.java", SENDER.substring(0, SENDER.indexOf("    static Receipt deliver")) + "}\n");
         String cut = work.commit("Keep only the limit");
-        assertThat(standings()).containsEntry(GOAL, "stands").containsEntry(LIMIT, "stands").containsEntry(SILENT, cut);
+        assertThat(standings())
+                .containsEntry(GOAL, "stands")
+                .containsEntry(LIMIT, "stands")
+                .containsEntry(SILENT, cut);
 
         repository.git("rm", "--quiet", "Sender.java");
         work.commit("Stop sending");
@@ -173,7 +187,9 @@ class NoteChoiceTest extends InEngineRepository {
         return repository.read(view -> new NoteLister(view, NoteScope.ALL, Filters.NONE).list(9)).notes().stream()
                 .collect(Collectors.toMap(
                         note -> note.note().text(),
-                        note -> requireNonNullElse(note.standing().commit(), note.standing().state().name().toLowerCase(Locale.ROOT))));
+                        note -> requireNonNullElse(
+                                note.standing().commit(),
+                                note.standing().state().name().toLowerCase(Locale.ROOT))));
     }
 
     @Test
@@ -193,7 +209,10 @@ class NoteChoiceTest extends InEngineRepository {
         });
         assertThatThrownBy(() -> repository.read(view -> new NoteCorrector(view.repository()).drop(silent)))
                 .hasMessageContaining("no note has the id");
-        String exported = repository.read(view -> new Exports(view).markdown("HEAD")).orElseThrow();
-        assertThat(exported).contains("old courier closes in spring. (model's note, session").doesNotContain("opted out gets nothing and no error");
+        String exported =
+                repository.read(view -> new Exports(view).markdown("HEAD")).orElseThrow();
+        assertThat(exported)
+                .contains("old courier closes in spring. (model's note, session")
+                .doesNotContain("opted out gets nothing and no error");
     }
 }

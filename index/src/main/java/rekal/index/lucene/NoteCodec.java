@@ -80,11 +80,17 @@ final class NoteCodec {
 
     private static StoredNote.Citation readCitation(DataInput in) throws IOException {
         return new StoredNote.Citation(
-                readKey(in), in.readString(), in.readVInt(), Role.values()[in.readVInt()], timeOf(in.readLong()), in.readString());
+                readKey(in),
+                in.readString(),
+                in.readVInt(),
+                Role.values()[in.readVInt()],
+                timeOf(in.readLong()),
+                in.readString());
     }
 
     private static StoredNote.Anchor readAnchor(DataInput in) throws IOException {
-        StoredNote.Anchor anchor = new StoredNote.Anchor(in.readString(), in.readVInt(), in.readVInt(), new long[in.readVInt()]);
+        StoredNote.Anchor anchor =
+                new StoredNote.Anchor(in.readString(), in.readVInt(), in.readVInt(), new long[in.readVInt()]);
         in.readLongs(anchor.hashes(), 0, anchor.hashes().length);
         return anchor;
     }

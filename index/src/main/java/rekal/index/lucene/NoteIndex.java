@@ -51,7 +51,8 @@ public record NoteIndex(IndexSnapshot snapshot) {
 
     /** The note whose passage a document is. */
     public StoredNote at(int document) throws IOException {
-        return of(snapshot.sessionOf(document)).get(snapshot.pieces(document).getFirst().part());
+        return of(snapshot.sessionOf(document))
+                .get(snapshot.pieces(document).getFirst().part());
     }
 
     /** The sessions that have any note. */
@@ -61,7 +62,8 @@ public record NoteIndex(IndexSnapshot snapshot) {
 
     /** Whether the writer of a later note said that it replaces this one. */
     public boolean isReplaced(StoredNote note) throws IOException {
-        return !snapshot.sessionsWith(new Term(REPLACES, Long.toHexString(note.number()))).isEmpty();
+        return !snapshot.sessionsWith(new Term(REPLACES, Long.toHexString(note.number())))
+                .isEmpty();
     }
 
     /** The sessions that have a note on a line with this hash, in any file. */

@@ -60,7 +60,8 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
                     .map(member -> found.get(member).detail().source())
                     .toList();
             StoredNote note = latest.note();
-            Optional<Standing> standing = note == null ? judge.of(quote, latest.kind().claim()) : judge.of(note);
+            Optional<Standing> standing =
+                    note == null ? judge.of(quote, latest.kind().claim()) : judge.of(note);
             points.add(latest.citing(withoutResending(sources)).with(standing.orElse(Standing.UNKNOWN)));
         }
         return points.stream()

@@ -82,18 +82,21 @@ public record Digester(
             notes.takeTheRest();
         }
         List<Point> points = Stream.concat(notes.chosen().stream(), quotes.stream())
-                .sorted(Comparator.comparingInt(point -> page.isByPiece() ? outline().rankOf(point.commit()) : 0))
+                .sorted(Comparator.comparingInt(
+                        point -> page.isByPiece() ? outline().rankOf(point.commit()) : 0))
                 .toList();
         return finished(page, points, offers, verdicts);
     }
 
     /** Of the turns, or of the pieces of work if each has a heading. */
     private int percentWithoutNotes(Page page) {
-        long unnoted = ranges.stream().mapToLong(range -> range.unnoted().length()).sum();
+        long unnoted =
+                ranges.stream().mapToLong(range -> range.unnoted().length()).sum();
         long all = ranges.stream().mapToLong(TurnRange::length).sum();
         int pieces = page.isByPiece() ? piecesWithoutNotes().size() : 0;
         return (int) Math.max(
-                100 * unnoted / Math.max(1, all), 100L * pieces / Math.max(1, outline().listed().size()));
+                100 * unnoted / Math.max(1, all),
+                100L * pieces / Math.max(1, outline().listed().size()));
     }
 
     boolean hasNotes() {
@@ -110,7 +113,8 @@ public record Digester(
     /** The pieces of work that no writer has read of, unless they are routine or were undone. None if they are many. */
     List<PieceOfWork> untoldCommits() {
         Set<String> read = ranges.stream()
-                .flatMap(range -> range.noted().stream().flatMap(turn -> Stream.ofNullable(range.leads().get(turn))))
+                .flatMap(range -> range.noted().stream()
+                        .flatMap(turn -> Stream.ofNullable(range.leads().get(turn))))
                 .flatMap(leads -> leads.possible().stream())
                 .collect(Collectors.toSet());
         List<PieceOfWork> untold = piecesWithoutNotes().stream()
@@ -124,7 +128,8 @@ public record Digester(
     private List<PieceOfWork> piecesWithoutNotes() {
         Set<String> told = commitsWithNotes();
         return outline().listed().stream()
-                .filter(piece -> piece.commits().stream().map(CommitMessage::sha).noneMatch(told::contains))
+                .filter(piece ->
+                        piece.commits().stream().map(CommitMessage::sha).noneMatch(told::contains))
                 .toList();
     }
 

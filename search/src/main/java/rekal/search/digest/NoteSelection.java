@@ -70,7 +70,8 @@ final class NoteSelection {
         this.digester = digester;
         this.verdicts = verdicts;
         this.page = page;
-        selector = new Selector<>(Ranker.NOTES, note -> page.reserve(note.detail().point()));
+        selector =
+                new Selector<>(Ranker.NOTES, note -> page.reserve(note.detail().point()));
         pieces = digester.ranges().stream()
                 .flatMap(range -> range.notes().stream().map(point -> Said.ofNote(range, point, digester.splitter())))
                 .collect(Collectors.groupingBy(
@@ -137,7 +138,8 @@ final class NoteSelection {
             }
         });
         byCall.remove(stored(note).call());
-        return Math.log1p(byCall.values().stream().mapToDouble(Double::doubleValue).sum());
+        return Math.log1p(
+                byCall.values().stream().mapToDouble(Double::doubleValue).sum());
     }
 
     /** Those that a reader needs. Of a file or a topic, a note of any weight may be one. */
@@ -151,8 +153,8 @@ final class NoteSelection {
         for (List<Candidate<Said>> notes : pieces) {
             List<Candidate<Said>> main = mainOf(notes);
             page.markOnce(() -> verdicts.onAll(main));
-            double factor = Ranker.NOTES.threshold(
-                    pieces.size() == 1 ? Threshold.LINES_OF_A_PAGE : Threshold.LINES_OF_A_PIECE);
+            double factor =
+                    Ranker.NOTES.threshold(pieces.size() == 1 ? Threshold.LINES_OF_A_PAGE : Threshold.LINES_OF_A_PIECE);
             int lines = (int) Math.ceil(factor * Math.sqrt(main.size()));
             shares.add(new Share(main, Math.min(lines, MOST_LINES), goalsAmong(main)));
         }

@@ -57,7 +57,8 @@ record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, 
      * they say more than the notes do.
      */
     static Offers beside(NoteSelection notes, Digester digester) {
-        List<TurnRange> unnoted = digester.ranges().stream().map(TurnRange::unnoted).toList();
+        List<TurnRange> unnoted =
+                digester.ranges().stream().map(TurnRange::unnoted).toList();
         Offers all = of(new Digester(
                 digester.subject(), unnoted, digester.outlining(), digester.request(), digester.splitter()));
         Set<String> leftovers = digester.ranges().stream()
@@ -83,7 +84,9 @@ record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, 
     private static boolean isTelling(Candidate<Said> offer) {
         Quote quote = offer.quote();
         return !quote.is(Label.CHORE)
-                && (quote.is(Label.REASON) || quote.is(Label.CAUSE) || offer.detail().kind() == Point.Kind.REJECTED);
+                && (quote.is(Label.REASON)
+                        || quote.is(Label.CAUSE)
+                        || offer.detail().kind() == Point.Kind.REJECTED);
     }
 
     Offers keeping(Set<Quote> wanted) {

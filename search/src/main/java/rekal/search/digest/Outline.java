@@ -69,7 +69,10 @@ public final class Outline {
     boolean isOfOneBranch() {
         return range
                 && listed.size() <= COMMITS_OF_A_BRANCH
-                && listed.stream().filter(piece -> piece.kind() != PieceOfWork.Kind.COMMIT).count() <= 1;
+                && listed.stream()
+                                .filter(piece -> piece.kind() != PieceOfWork.Kind.COMMIT)
+                                .count()
+                        <= 1;
     }
 
     Standing standingOf(@Nullable String commit) {

@@ -270,12 +270,17 @@ final class Page {
             String opening = kind.isEmpty() ? "" : "**" + kind + ":** ";
             // On a page of notes a mark goes with the citation, so that it reads as a pull request's description.
             String ending = ofNotes
-                    ? " (" + citations(point) + standing.withSubject(null).warning().map(warning -> "; " + warning).orElse("")
+                    ? " (" + citations(point)
+                            + standing.withSubject(null)
+                                    .warning()
+                                    .map(warning -> "; " + warning)
+                                    .orElse("")
                     : mark + " (" + citations(point);
             return "- " + opening + speaker + words + ending + ")\n";
         }
         String separator = speaker.isEmpty() ? ": " : ", ";
-        return "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + separator) + speaker + words + mark + "\n";
+        return "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + separator) + speaker + words + mark
+                + "\n";
     }
 
     private Standing standingToMark(Point point) {

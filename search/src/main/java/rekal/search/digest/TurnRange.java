@@ -104,7 +104,8 @@ public record TurnRange(
                         return cited.turn();
                     }
                     Instant time = cited.time();
-                    int before = time != null && note.sessionId().equals(session.id()) ? turnAt(time.toEpochMilli()) : -1;
+                    int before =
+                            time != null && note.sessionId().equals(session.id()) ? turnAt(time.toEpochMilli()) : -1;
                     // Before a gap, the subagent may have worked for any of the turns that are missing.
                     return has(before + 1) || before + 1 == session.turnCount() ? before : -1;
                 })

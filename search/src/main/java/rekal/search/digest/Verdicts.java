@@ -28,8 +28,7 @@ final class Verdicts {
             return Optional.of(candidate);
         }
         return known.computeIfAbsent(
-                        candidate.quote(),
-                        quote -> standingOf(point, quote).flatMap(own -> judged(point, own)))
+                        candidate.quote(), quote -> standingOf(point, quote).flatMap(own -> judged(point, own)))
                 .map(judged -> Said.with(candidate, judged));
     }
 

@@ -277,7 +277,8 @@ final class Fusion {
                 .limit(1)
                 .filter(_ -> !best.hasAny(group) || firstScore(group) > best.score(group, 0))
                 .map(leading -> new Ranking.Scored(leading.document(), firstScore(group)));
-        return Stream.of(first.map(global -> new Ranking.Scored(global, Float.MAX_VALUE)), note, best.of(group).stream())
+        return Stream.of(
+                        first.map(global -> new Ranking.Scored(global, Float.MAX_VALUE)), note, best.of(group).stream())
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -46,7 +46,12 @@ final class Shortlist {
                 embedded += said ? 1 : 0;
                 boolean sampled = said && leaf.segment().key(doc) >>> 1 <= sampledKeys;
                 if (distances[slots[doc]] <= cutoff || sampled) {
-                    offer(new Entry(leaf.base() + doc, slots[doc], leaf.segment().key(doc)), sampled);
+                    offer(
+                            new Entry(
+                                    leaf.base() + doc,
+                                    slots[doc],
+                                    leaf.segment().key(doc)),
+                            sampled);
                 }
             }
         }

@@ -84,11 +84,15 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
         List<String> lines = removed.stream()
                 .filter(line -> LineVariants.hashes(path, line).anyMatch(written::contains))
                 .toList();
-        String opening = "why the lines that this edit replaces in " + path.substring(path.lastIndexOf('/') + 1) + " were written";
+        String opening = "why the lines that this edit replaces in " + path.substring(path.lastIndexOf('/') + 1)
+                + " were written";
         int family = writer.get().member().family();
         Optional<StoredNote> note = new NoteIndex(snapshot).sessions().contains(family)
                 ? new CoveringNote(snapshot, splitter)
-                        .of(family, CodeContext.ofLines(path, lines, 1, lines.size(), ""), placesOf(path, lines, edit, file.get()))
+                        .of(
+                                family,
+                                CodeContext.ofLines(path, lines, 1, lines.size(), ""),
+                                placesOf(path, lines, edit, file.get()))
                 : Optional.empty();
         if (note.isPresent()) {
             return Optional.of(reminderOf(note.get(), opening));

@@ -13,7 +13,8 @@ import rekal.search.standing.Standing;
  * @param quote the one in the text whose standing is still to be checked
  * @param note the same, if the text is a note's
  */
-public record Reminder(long about, String text, String sessionId, int turn, Optional<Quote> quote, Optional<StoredNote> note) {
+public record Reminder(
+        long about, String text, String sessionId, int turn, Optional<Quote> quote, Optional<StoredNote> note) {
     public Reminder(long about, String text, String sessionId, int turn, Optional<Quote> quote) {
         this(about, text, sessionId, turn, quote, Optional.empty());
     }

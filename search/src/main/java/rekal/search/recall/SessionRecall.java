@@ -35,7 +35,10 @@ public final class SessionRecall {
         return current(digest.points()).stream()
                 .findFirst()
                 .map(first -> new Reminder(
-                        Hashes.text("compacted " + session.turnCount()), text.toString(), session.id(), turnOf(first, session)));
+                        Hashes.text("compacted " + session.turnCount()),
+                        text.toString(),
+                        session.id(),
+                        turnOf(first, session)));
     }
 
     /** For another session that starts where this one ended: its first goal, its last decision and its last open end. */
@@ -51,7 +54,8 @@ public final class SessionRecall {
         StringBuilder lines = new StringBuilder();
         told.forEach((caption, point) ->
                 lines.append('\n').append(caption).append(briefly(point, ROOM_FOR_LINES / told.size())));
-        int lastTurn = points.stream().mapToInt(point -> turnOf(point, session)).max().orElse(0);
+        int lastTurn =
+                points.stream().mapToInt(point -> turnOf(point, session)).max().orElse(0);
         return Optional.of(
                 new Reminder(Hashes.text("branch"), "unfinished work on this branch:" + lines, session.id(), lastTurn));
     }

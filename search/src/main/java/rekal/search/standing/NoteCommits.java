@@ -70,7 +70,9 @@ public final class NoteCommits {
     /** A rebase keeps the author's time, so a commit that is gone became the first one after the talk. */
     private String byTime(StoredNote note, String written) {
         Instant said = note.cites().getFirst().time();
-        if (said == null || commits.isEmpty() || commits.stream().anyMatch(commit -> commit.sha().equals(written))) {
+        if (said == null
+                || commits.isEmpty()
+                || commits.stream().anyMatch(commit -> commit.sha().equals(written))) {
             return written;
         }
         return commits.stream()

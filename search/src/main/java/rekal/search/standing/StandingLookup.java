@@ -81,8 +81,12 @@ public final class StandingLookup {
         if (note.kind() == StoredNote.Kind.GOAL && own.state() == Standing.State.REPLACED && head.isPresent()) {
             // A goal outlives any one way to reach it.
             for (StoredNote other : new NoteIndex(snapshot).of(head.get())) {
-                boolean servesIt = other.call().equals(note.call()) && other.kind() == StoredNote.Kind.DECISION && !other.lines().isEmpty();
-                if (servesIt && !new NoteIndex(snapshot).isReplaced(note) && ofItsOwn(other, splitter).state() == Standing.State.STANDS) {
+                boolean servesIt = other.call().equals(note.call())
+                        && other.kind() == StoredNote.Kind.DECISION
+                        && !other.lines().isEmpty();
+                if (servesIt
+                        && !new NoteIndex(snapshot).isReplaced(note)
+                        && ofItsOwn(other, splitter).state() == Standing.State.STANDS) {
                     return Standing.of(Standing.State.STANDS);
                 }
             }
@@ -97,7 +101,8 @@ public final class StandingLookup {
         Optional<Integer> head = numberOf(note.sessionId());
         Optional<Subject> subject =
                 head.isEmpty() ? Optional.empty() : Subject.ofLines(note.lines(), workOf(head.get()));
-        Optional<String> remover = subject.flatMap(lines -> Tally.of(lines.edits()).remover());
+        Optional<String> remover =
+                subject.flatMap(lines -> Tally.of(lines.edits()).remover());
         return remover.isPresent() && new NoteIndex(snapshot).isReplaced(note)
                 ? replacedIn(remover.get())
                 : of(quote, Claim.of(note.kind()), subject);
@@ -127,7 +132,8 @@ public final class StandingLookup {
         if (settled.isPresent()) {
             return named(settled.get());
         }
-        return named(byItsLines(quote, known.isPresent() ? known.get() : subjectOf(turn, member.get(), exchange, work)));
+        return named(
+                byItsLines(quote, known.isPresent() ? known.get() : subjectOf(turn, member.get(), exchange, work)));
     }
 
     /** For what was said of code that is known to be gone. */

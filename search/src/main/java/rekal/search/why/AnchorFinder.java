@@ -149,7 +149,8 @@ final class AnchorFinder {
     /** Common lines within an anchor need no match, since they lie between others. */
     private List<Match> matchesOf(StoredNote.Anchor anchor) {
         return matches.computeIfAbsent(anchor, _ -> {
-            long[] lines = Arrays.stream(anchor.hashes()).filter(places::containsKey).toArray();
+            long[] lines =
+                    Arrays.stream(anchor.hashes()).filter(places::containsKey).toArray();
             return IntStream.range(0, lines.length)
                     .filter(at -> at == 0 || at == lines.length - 1 || weights.get(lines[at]) >= distinctive / 2)
                     .mapToObj(at -> matchOf(lines, at))

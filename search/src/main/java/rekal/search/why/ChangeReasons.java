@@ -15,7 +15,11 @@ import rekal.search.statement.TurnRef;
 
 /** Gives one commit's change of some lines a reason that is short enough for a list. For one request. */
 public record ChangeReasons(
-        IndexSnapshot snapshot, Splitter splitter, Predicate<TurnRef> allowed, StandingLookup standings, NoteReasons notes) {
+        IndexSnapshot snapshot,
+        Splitter splitter,
+        Predicate<TurnRef> allowed,
+        StandingLookup standings,
+        NoteReasons notes) {
     private static final int LONGEST = 200;
 
     /** A commit of up to so many hunks does one thing, so what was said at its edit need not name the code. */

@@ -13,7 +13,13 @@ import rekal.capture.git.Blame;
  * @param earlier whether the code in question has been changed since
  */
 public record CodePlace(
-        String path, Set<String> otherPaths, List<String> file, int first, int last, List<Blame> blames, boolean earlier) {
+        String path,
+        Set<String> otherPaths,
+        List<String> file,
+        int first,
+        int last,
+        List<Blame> blames,
+        boolean earlier) {
     /** For lines that are known without the rest of their file. */
     public static CodePlace ofFragment(String path, List<String> lines) {
         return new CodePlace(path, Set.of(), lines, 1, lines.size(), List.of(), false);

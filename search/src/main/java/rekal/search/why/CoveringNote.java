@@ -28,7 +28,8 @@ public record CoveringNote(IndexSnapshot snapshot, Splitter splitter) {
         NoteRanker ranker = NoteRanker.of(splitter, CodeTerms.of(context, snapshot), lines, notes, List::of);
         List<StoredNote> covering = notes.stream()
                 .flatMap(note -> ranker.forLine(note, "").stream())
-                .filter(each -> each.detail().covers() && each.score() >= Ranker.LINE_NOTE.threshold(Threshold.WEAK_REASON))
+                .filter(each ->
+                        each.detail().covers() && each.score() >= Ranker.LINE_NOTE.threshold(Threshold.WEAK_REASON))
                 .sorted(Candidate.bestFirst())
                 .map(each -> each.detail().note())
                 .toList();

@@ -35,12 +35,16 @@ final class NoteCoverage {
         this.code = code;
         for (StoredNote note : notes) {
             for (StoredNote.Anchor anchor : note.lines()) {
-                if (code.otherPaths().contains(anchor.path()) || homes.apply(anchor.path()).contains(code.path())) {
-                    inTheFile.computeIfAbsent(CommitFile.of(note, anchor), _ -> new ArrayList<>()).add(anchor);
+                if (code.otherPaths().contains(anchor.path())
+                        || homes.apply(anchor.path()).contains(code.path())) {
+                    inTheFile
+                            .computeIfAbsent(CommitFile.of(note, anchor), _ -> new ArrayList<>())
+                            .add(anchor);
                 }
             }
         }
-        finder = new AnchorFinder(code, inTheFile.values().stream().flatMap(List::stream).toList());
+        finder = new AnchorFinder(
+                code, inTheFile.values().stream().flatMap(List::stream).toList());
     }
 
     /** {@code trusted} says that the note is of the work that wrote these lines, so that even a common line may be its own. */
@@ -67,7 +71,9 @@ final class NoteCoverage {
                 boolean within = line.path().equals(anchor.path())
                         && line.numberThen() >= anchor.first()
                         && line.numberThen() <= anchor.last();
-                lines.set(line.number(), within && (lines.get(line.number()) || finder.isLikeALineOf(anchor, line.number())));
+                lines.set(
+                        line.number(),
+                        within && (lines.get(line.number()) || finder.isLikeALineOf(anchor, line.number())));
             }
         }
         lines.clear(0, code.first());

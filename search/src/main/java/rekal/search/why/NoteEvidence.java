@@ -13,6 +13,7 @@ import java.util.Set;
  */
 public record NoteEvidence(Set<Integer> writers, Set<String> commits, boolean uncommitted, List<CodePlace> places) {
     boolean isOfOneLine() {
-        return !places.isEmpty() && places.getFirst().first() == places.getFirst().last();
+        return !places.isEmpty()
+                && places.getFirst().first() == places.getFirst().last();
     }
 }

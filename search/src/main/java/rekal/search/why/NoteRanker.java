@@ -41,7 +41,11 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
             Function<String, List<String>> homes) {
         List<StoredNote> stored = notes.stream().map(Noted::note).toList();
         return new NoteRanker(
-                splitter, terms, places.stream().map(place -> new NoteCoverage(place, stored, homes)).toList());
+                splitter,
+                terms,
+                places.stream()
+                        .map(place -> new NoteCoverage(place, stored, homes))
+                        .toList());
     }
 
     /**
@@ -60,9 +64,12 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
         if (cover.isEmpty() && !isAboutTheLine(noted, quote, citesIt)) {
             return Optional.empty();
         }
-        Set<String> cited = TextTerms.of(note.cites().stream().map(StoredNote.Citation::text).collect(Collectors.joining("\n")));
+        Set<String> cited = TextTerms.of(
+                note.cites().stream().map(StoredNote.Citation::text).collect(Collectors.joining("\n")));
         FeatureVector features = featuresOf(noted, quote, cover)
-                .with(Feature.RANGE_WIDTH, Math.log(cover.map(NoteCoverage.Cover::width).orElse(1)))
+                .with(
+                        Feature.RANGE_WIDTH,
+                        Math.log(cover.map(NoteCoverage.Cover::width).orElse(1)))
                 .with(Feature.RANGES, Math.log(Math.max(1, note.lines().size())))
                 .with(Feature.CITED_CODE, terms.inTheFile().match(cited))
                 .with(Feature.CITES_BEST_QUOTE, citesIt);
@@ -90,9 +97,13 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
         if (cover.isEmpty() && !namesTheDeclaration(quote)) {
             return Optional.empty();
         }
-        double all = note.lines().stream().mapToInt(lines -> lines.last() - lines.first() + 1).sum();
+        double all = note.lines().stream()
+                .mapToInt(lines -> lines.last() - lines.first() + 1)
+                .sum();
         FeatureVector features = featuresOf(noted, quote, cover)
-                .with(Feature.FOCUS, cover.map(own -> Math.min(1, own.lines() / all)).orElse(0d));
+                .with(
+                        Feature.FOCUS,
+                        cover.map(own -> Math.min(1, own.lines() / all)).orElse(0d));
         return Optional.of(Ranker.MAIN_NOTE.rank(quote, features, fitOf(noted, cover)));
     }
 
@@ -109,14 +120,19 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
     }
 
     private static Fit fitOf(Noted noted, Optional<NoteCoverage.Cover> cover) {
-        return new Fit(noted, cover.isPresent(), cover.filter(NoteCoverage.Cover::earlier).isPresent());
+        return new Fit(
+                noted,
+                cover.isPresent(),
+                cover.filter(NoteCoverage.Cover::earlier).isPresent());
     }
 
     private FeatureVector featuresOf(Noted noted, Quote quote, Optional<NoteCoverage.Cover> cover) {
         StoredNote note = noted.note();
         return terms.matchOf(quote)
                 .with(Feature.COVERS, cover.isPresent())
-                .with(Feature.EARLIER_FORM, cover.filter(NoteCoverage.Cover::earlier).isPresent())
+                .with(
+                        Feature.EARLIER_FORM,
+                        cover.filter(NoteCoverage.Cover::earlier).isPresent())
                 .with(Feature.SAME_COMMIT, noted.ofTheWork())
                 .with(Feature.OTHER_WRITER, !noted.byAWriter())
                 .with(Feature.WRITERS_WEIGHT, note.weight())

@@ -54,7 +54,11 @@ public final class NoteReasons {
 
     /** Only the notes that {@code allowed} accepts are given. */
     public NoteReasons(
-            IndexSnapshot snapshot, Splitter splitter, Links links, StandingLookup standings, Predicate<StoredNote> allowed) {
+            IndexSnapshot snapshot,
+            Splitter splitter,
+            Links links,
+            StandingLookup standings,
+            Predicate<StoredNote> allowed) {
         this.snapshot = snapshot;
         this.splitter = splitter;
         this.links = links;
@@ -73,15 +77,16 @@ public final class NoteReasons {
         NoteRanker ranker = NoteRanker.of(splitter, terms, code.places(), notes, links::homesOf);
         // Lines of the past are explained by what was said of them, whatever has replaced them since.
         boolean ofPastLines = evidence.ofLines() && !evidence.current();
-        List<Reason> reasons = code.isOfOneLine()
-                ? ofLine(notes, ranker, quotes, evidence)
-                : ofMore(notes, ranker, quotes, evidence);
+        List<Reason> reasons =
+                code.isOfOneLine() ? ofLine(notes, ranker, quotes, evidence) : ofMore(notes, ranker, quotes, evidence);
         return reasons.stream()
-                .sorted(Comparator.comparing(reason -> !ofPastLines && reason.standing().isDead()))
+                .sorted(Comparator.comparing(
+                        reason -> !ofPastLines && reason.standing().isDead()))
                 .toList();
     }
 
-    private List<Reason> ofLine(List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
+    private List<Reason> ofLine(
+            List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
             throws IOException {
         String bestQuote = quotes.isEmpty() ? "" : quotes.getFirst().text();
         List<Candidate<NoteRanker.Fit>> ranked = notes.stream()
@@ -97,14 +102,19 @@ public final class NoteReasons {
                 .ofLine(judged(offered, Ranker.LINE_NOTE, evidence, ranker.terms(), MOST_OF_A_LINE));
     }
 
-    private List<Reason> ofMore(List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
+    private List<Reason> ofMore(
+            List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
             throws IOException {
         List<Candidate<NoteRanker.Fit>> ranked = evidence.ofLines()
                 ? notes.stream().flatMap(note -> ranker.forLines(note).stream()).toList()
-                : notes.stream().filter(NoteRanker.Noted::ofTheWork).map(ranker::forWork).toList();
+                : notes.stream()
+                        .filter(NoteRanker.Noted::ofTheWork)
+                        .map(ranker::forWork)
+                        .toList();
         Set<String> noted = new HashSet<>();
         for (Candidate<NoteRanker.Fit> each : ranked) {
-            noted.add(String.valueOf(commitOf(each.detail().note(), each.detail().noted().family())));
+            noted.add(String.valueOf(
+                    commitOf(each.detail().note(), each.detail().noted().family())));
         }
         int most = evidence.ofLines() ? MOST_OF_LINES : MOST_OF_COMMITS;
         return new NotesAndQuotes(ranker.terms(), quotes)
@@ -188,7 +198,8 @@ public final class NoteReasons {
         Map<StoredNote, Standing> known = new HashMap<>();
         List<Candidate<NoteRanker.Fit>> judged = new ArrayList<>();
         int alive = 0;
-        for (Candidate<NoteRanker.Fit> each : ranked.stream().sorted(Candidate.bestFirst()).toList()) {
+        for (Candidate<NoteRanker.Fit> each :
+                ranked.stream().sorted(Candidate.bestFirst()).toList()) {
             if (alive > most || judged.size() == MOST_JUDGED) {
                 break;
             }
@@ -202,7 +213,8 @@ public final class NoteReasons {
         List<Reason> reasons = new ArrayList<>();
         for (Candidate<NoteRanker.Fit> each :
                 new Selector<NoteRanker.Fit>(ranker).takeBest(judged, most, other -> other.score() >= least)) {
-            reasons.add(reasonOf(each, ranker, terms, requireNonNull(known.get(each.detail().note()))));
+            reasons.add(reasonOf(
+                    each, ranker, terms, requireNonNull(known.get(each.detail().note()))));
         }
         return reasons;
     }
@@ -212,7 +224,10 @@ public final class NoteReasons {
             throws IOException {
         NoteRanker.Fit fit = candidate.detail();
         Standing standing = standings.of(fit.note(), splitter);
-        boolean isInHead = evidence.current() && fit.covers() && !fit.earlier() && fit.noted().ofTheWork();
+        boolean isInHead = evidence.current()
+                && fit.covers()
+                && !fit.earlier()
+                && fit.noted().ofTheWork();
         boolean namesTheLine = evidence.context().code().lines().count() == 1
                 && (terms.areNamedBy(candidate.quote()) || terms.areMentionedBy(candidate.quote()))
                 && fit.note().kind() != StoredNote.Kind.OPEN

@@ -34,8 +34,11 @@ record NotesAndQuotes(CodeTerms terms, List<Reason> quotes) {
                         reasons.add(quote);
                     }
                 });
-        List<Reason> objections = quotes.stream().filter(quote -> quote.kind() == Reason.Kind.LATER).toList();
-        return Stream.concat(reasons.stream().limit(MOST_OF_A_LINE - objections.size()), objections.stream()).toList();
+        List<Reason> objections = quotes.stream()
+                .filter(quote -> quote.kind() == Reason.Kind.LATER)
+                .toList();
+        return Stream.concat(reasons.stream().limit(MOST_OF_A_LINE - objections.size()), objections.stream())
+                .toList();
     }
 
     /** For several lines, or for commits. {@code noted} are the commits that have any note on them. */
@@ -47,12 +50,15 @@ record NotesAndQuotes(CodeTerms terms, List<Reason> quotes) {
                 .filter(quote -> quote.kind() == Reason.Kind.WRITTEN && !noted.contains(String.valueOf(quote.commit())))
                 .limit(1);
         Stream<Reason> objections = quotes.stream().filter(quote -> quote.kind() == Reason.Kind.LATER);
-        return Stream.of(notes.stream(), ofOtherWork, objections).flatMap(Function.identity()).toList();
+        return Stream.of(notes.stream(), ofOtherWork, objections)
+                .flatMap(Function.identity())
+                .toList();
     }
 
     /** For a quote that names the line: it leads if it tells of a later change, or if a weak note does not rest on it. */
     private boolean beats(Reason quote, Reason note) {
-        double score = note.shares().values().stream().mapToDouble(Double::doubleValue).sum();
+        double score =
+                note.shares().values().stream().mapToDouble(Double::doubleValue).sum();
         return (note.earlier() && !quote.earlier() && quote.kind() == Reason.Kind.WRITTEN)
                 || (score < Ranker.LINE_NOTE.threshold(Threshold.CONVINCING) && !isCited(quote, note));
     }
@@ -69,6 +75,7 @@ record NotesAndQuotes(CodeTerms terms, List<Reason> quotes) {
                 || (about != null
                         && about.cites().stream()
                                 .map(Reason.Citation::place)
-                                .anyMatch(cited -> cited.sessionId().equals(place.sessionId()) && cited.turn() == place.turn()));
+                                .anyMatch(cited ->
+                                        cited.sessionId().equals(place.sessionId()) && cited.turn() == place.turn()));
     }
 }

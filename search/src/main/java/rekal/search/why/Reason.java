@@ -86,7 +86,9 @@ public record Reason(
                     .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                     .map(Map.Entry::getKey)
                     .map(cited -> new Citation(
-                            new Explanation.Place(cited.sessionId(), cited.turn(), cited.time()), cited.role(), cited.text()))
+                            new Explanation.Place(cited.sessionId(), cited.turn(), cited.time()),
+                            cited.role(),
+                            cited.text()))
                     .toList();
             return new Note(note.id(), note.kind().label(), note.writer(), note.reworded(), cites);
         }

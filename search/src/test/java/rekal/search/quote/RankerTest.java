@@ -32,16 +32,17 @@ class RankerTest {
         for (List<String> row : rows) {
             head = row.getFirst().equals("name") ? row : head;
             assertThat(row).hasSameSizeAs(head);
-            assertThat(cells.add(head.get(1) + " " + row.getFirst())).as("%s is in its table once", row).isTrue();
+            assertThat(cells.add(head.get(1) + " " + row.getFirst()))
+                    .as("%s is in its table once", row)
+                    .isTrue();
         }
         assertThat(rows)
                 .filteredOn(row -> !row.getFirst().equals("name"))
                 .allMatch(row -> row.stream().skip(1).anyMatch(cell -> !cell.equals("-")))
                 .map(row -> row.getFirst().toUpperCase(Locale.ROOT))
-                .hasSameElementsAs(
-                        Stream.<Enum<?>>concat(Stream.of(Feature.values()), Stream.of(Threshold.values()))
-                                .map(Enum::name)
-                                .toList());
+                .hasSameElementsAs(Stream.<Enum<?>>concat(Stream.of(Feature.values()), Stream.of(Threshold.values()))
+                        .map(Enum::name)
+                        .toList());
     }
 
     @Test
