@@ -33,7 +33,7 @@ record NoteStatusText(NoteStatus status, Console console) {
 
     private String due() {
         if (status.dueCalls() == 0) {
-            return "no call is due";
+            return "the worker has found no call due";
         }
         List<String> parts = new ArrayList<>();
         parts.add(Text.count(status.dueCalls(), "call") + " due, of about " + Text.count(status.dueTokens(), "token"));

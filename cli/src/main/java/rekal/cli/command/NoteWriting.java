@@ -155,8 +155,9 @@ final class NoteWriting {
         if (plan.calls().isEmpty()) {
             return plan.withheld().isEmpty() ? "No notes are due." : "No notes were written.";
         }
-        return "Kept " + Text.count(result.notes(), "note") + " of " + Text.count(result.calls(), "call")
-                + (result.dropped() > 0 ? ", and dropped " + result.dropped() + " that failed the checks." : ".")
+        String kept = "Kept " + Text.count(result.notes(), "note") + " of " + Text.count(result.calls(), "call")
+                + (result.dropped() > 0 ? ", and dropped " + result.dropped() + " that failed the checks." : ".");
+        return (result.calls() == 0 ? "No call gave notes." : kept)
                 + (result.left() > 0
                         ? " Still due: " + Text.count(result.left(), "call") + ". The same command tries again."
                         : "");

@@ -33,6 +33,9 @@ final class NotesOffer {
                     answer.get() && consent.isGiven()
                             ? "Notes are on for work from now on, for " + limit + ". For the past: rekal notes --write"
                             : "Notes are off. To turn them on: rekal init --notes");
+            if (consent.isGiven() && !engine.repository().settings().background()) {
+                console.note("rekal.background is false, so only --write writes them.");
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ public final class NotesHint {
 
     /** For a command that takes {@code --write}, and was not given it. */
     public static void forThisCommand(Console console) {
-        console.note(OPENING + ". The same command with --write" + ENDING);
+        console.note(OPENING + " for this answer. The same command with --write" + ENDING);
     }
 
     public static void forTheFirstResult(String session, Console console) {

@@ -62,9 +62,16 @@ public record NoteLister(ReadView view, NoteScope scope, Filters filters) {
                 Map<UUID, Instant> times = notes.stream()
                         .collect(Collectors.toMap(
                                 StoredNote::call, NoteLister::timeOf, BinaryOperator.maxBy(Comparator.naturalOrder())));
+                Set<UUID> callsOnTheFile = notes.stream()
+                        .filter(note -> isOnTheFile(note, provenance.links()))
+                        .map(StoredNote::call)
+                        .collect(Collectors.toSet());
                 for (StoredNote note : notes) {
+                    boolean isOfTheFile = note.lines().isEmpty()
+                            ? callsOnTheFile.contains(note.call())
+                            : isOnTheFile(note, provenance.links());
                     String commit = commits.of(note);
-                    if ((isWanted.test(commit) || isWanted.test(note.commit())) && passes(note, provenance.links())) {
+                    if ((isWanted.test(commit) || isWanted.test(note.commit())) && isOfTheFile && citesAWantedTurn(note)) {
                         found.add(new Found(note, commit, times.getOrDefault(note.call(), Instant.MIN)));
                     }
                 }
@@ -115,16 +122,18 @@ public record NoteLister(ReadView view, NoteScope scope, Filters filters) {
         return sessions.stream().map(snapshot.families()::root).collect(Collectors.toSet());
     }
 
-    private boolean passes(StoredNote note, Links links) {
-        String file = filters.file();
+    private boolean citesAWantedTurn(StoredNote note) {
         return note.cites().stream()
-                        .anyMatch(cited -> (filters.role() == null || cited.role() == filters.role())
-                                && (cited.time() == null || filters.includes(cited.time())))
-                && (file == null
-                        || note.lines().isEmpty()
-                        || note.lines().stream()
-                                .flatMap(lines -> links.homesOf(lines.path()).stream())
-                                .anyMatch(new PathPattern(file)));
+                .anyMatch(cited -> (filters.role() == null || cited.role() == filters.role())
+                        && (cited.time() == null || filters.includes(cited.time())));
+    }
+
+    private boolean isOnTheFile(StoredNote note, Links links) {
+        String file = filters.file();
+        return file == null
+                || note.lines().stream()
+                        .flatMap(lines -> links.homesOf(lines.path()).stream())
+                        .anyMatch(new PathPattern(file));
     }
 
     private static Instant timeOf(StoredNote note) {

@@ -51,6 +51,17 @@ class ReasonChoiceTest extends InEngineRepository {
 
     @Test
     @Tag("long")
+    void anAnswerThatSaysWhyStandsBesideARequestThatDoesNot() {
+        String request = "Give the zeppelin sender twelve attempts, in the usual style of the billing module.";
+        work.writes(work.next(repository.claude()).human(request), "src/Retry.java", RETRY)
+                .assistant("Twelve, because support promises delivery within the hour.");
+        work.commit("Change the sender");
+
+        assertThat(answer(ATTEMPTS).reasons()).anyMatch(reason -> reason.text().contains("support promises"));
+    }
+
+    @Test
+    @Tag("long")
     void aBareRequestAndItsReportAreNoReasons() {
         work.writes(work.next(repository.claude()).human("Please add MAX_ATTEMPTS to Retry"), "src/Retry.java", RETRY)
                 .assistant("Done. I added MAX_ATTEMPTS to Retry.java as you asked.");

@@ -142,7 +142,7 @@ public final class ReasonChooser {
         chosen.addAll(bestBeside(
                 chosen,
                 within(leads, Threshold.BEHIND_BEST).stream()
-                        .filter(relevance::addsToTheBest)
+                        .filter(lead -> relevance.addsTo(chosen.getFirst(), lead))
                         .toList(),
                 MOST - 1));
         return chosen;

@@ -42,10 +42,14 @@ record ReasonFilter(CodeTerms terms, boolean ofFewLines) {
                 || (isTheRequest(candidate) && saysWhy(quote));
     }
 
-    /** Whether it can be given beside a better reason. Only the request needs no word of the code for that. */
-    boolean addsToTheBest(Candidate<Credit> candidate) {
+    /**
+     * Whether it can be given beside a better one. The request needs no word of the code for that, and nor does an answer which
+     * says why where the request does not.
+     */
+    boolean addsTo(Candidate<Credit> best, Candidate<Credit> candidate) {
         Quote quote = candidate.quote();
-        return !ofFewLines || terms.areNamedBy(quote) || isAboutTheCode(quote) || isTheRequest(candidate);
+        boolean explainsTheRequest = isTheRequest(best) && !saysWhy(best.quote()) && quote.givesAReason();
+        return !ofFewLines || terms.areNamedBy(quote) || isAboutTheCode(quote) || isTheRequest(candidate) || explainsTheRequest;
     }
 
     private boolean isAboutTheCode(Quote quote) {
