@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -57,7 +57,7 @@ record CodexWriter(String provider, Optional<String> model) implements AgentWrit
         boolean chooses = CHOOSES_PROVIDER
                 .matcher(SafeFiles.read(home.resolve("config.toml")))
                 .find();
-        SortedSet<String> providers = new TreeSet<>();
+        NavigableSet<String> providers = new TreeSet<>();
         SequencedSet<String> models = new LinkedHashSet<>();
         session.read(ROUTE, record -> {
             Json payload = record.get("payload");
