@@ -51,6 +51,7 @@ class DigestOfNotesTest extends InRepository {
                 note("goal", GOAL, "Add retries").weighing(3),
                 note("decision", DECISION, "back off").on("Retry.java:1-3").weighing(3),
                 note("rule", RULE, "at night"),
+                note("rejected", "One steady pause was turned down, as all would return together.", "fixed delay"),
                 note("decision", DETAIL, "queue drains").on("Retry.java:2").weighing(1));
     }
 

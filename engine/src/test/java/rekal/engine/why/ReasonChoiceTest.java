@@ -54,7 +54,7 @@ class ReasonChoiceTest extends InEngineRepository {
     void anAnswerThatSaysWhyStandsBesideARequestThatDoesNot() {
         String request = "Give the zeppelin sender twelve attempts, in the usual style of the billing module.";
         work.writes(work.next(repository.claude()).human(request), "src/Retry.java", RETRY)
-                .assistant("Twelve, because support promises delivery within the hour.");
+                .assistant("Twelve attempts, because support promises delivery within the hour.");
         work.commit("Change the sender");
 
         assertThat(answer(ATTEMPTS).reasons()).anyMatch(reason -> reason.text().contains("support promises"));

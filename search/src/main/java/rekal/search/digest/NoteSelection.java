@@ -30,6 +30,7 @@ import rekal.search.statement.TextTerms;
  */
 final class NoteSelection {
     private static final int MOST_LINES = 15;
+    private static final int FEWEST_LINES_OF_A_SESSION = 4;
     private static final int GOALS_OF_A_BRANCH = 2;
 
     /** The notes of one piece of work, or of a whole page that is not divided into pieces. */
@@ -149,6 +150,10 @@ final class NoteSelection {
             takeTheRest();
             return;
         }
+        if (isOfOneSession()) {
+            takeThoseOfASession(pieces.getFirst());
+            return;
+        }
         List<Share> shares = new ArrayList<>();
         for (List<Candidate<Said>> notes : pieces) {
             List<Candidate<Said>> main = mainOf(notes);
@@ -159,6 +164,23 @@ final class NoteSelection {
             shares.add(new Share(main, Math.min(lines, MOST_LINES), goalsAmong(main)));
         }
         fill(shares);
+    }
+
+    private boolean isOfOneSession() {
+        return digester.ranges().size() == 1
+                && digester.outline().listed().isEmpty()
+                && digester.request().about() == null;
+    }
+
+    /** A session may go from task to task, so a small task's notes are no less needed than a large one's. */
+    private void takeThoseOfASession(List<Candidate<Said>> notes) {
+        List<Candidate<Said>> main = notes.stream()
+                .filter(note -> stored(note).weight() > 1)
+                .toList();
+        page.markOnce(() -> verdicts.onAll(main));
+        fill(List.of(new Share(main, MOST_LINES, MOST_LINES)));
+        int lacking = FEWEST_LINES_OF_A_SESSION - selector.chosen().size();
+        fill(List.of(new Share(notes, lacking, lacking)));
     }
 
     /** Where none is heavy, the light ones are all that there is to tell. */
