@@ -156,7 +156,7 @@ class DigestOfNotesTest extends InRepository {
 
         Output shared = repository.rekal("digest", "main..retry", "--markdown").succeeded();
         assertThat(shared.out()).doesNotContain("endpoint", GOAL).contains("back off exponentially");
-        assertThat(shared.err()).contains("4 note(s) are left out").doesNotContain("--write");
+        assertThat(shared.err()).contains("5 note(s) are left out").doesNotContain("--write");
         assertThat(digest(session.id, "--markdown")).contains(GOAL).doesNotContain("endpoint");
     }
 }
