@@ -36,7 +36,7 @@ public final class ReplyCheck {
 
     private static final int MOST_CITES = 12;
     private static final Pattern PLACE = Pattern.compile("(.+):(\\d{1,9})(?: ?[-–] ?(\\d{1,9}))?");
-    private static final Pattern NUMBER = Pattern.compile("\\[?n?(\\d{1,9})]?");
+    private static final Pattern NUMBER = Pattern.compile("\\[?n?(\\d{1,9})(?:\\.0)?]?");
 
     /**
      * What is left of a reply.
@@ -110,6 +110,7 @@ public final class ReplyCheck {
     }
 
     private StoredNote noteOf(Json object) throws Fault {
+        require(object.isObject(), "it is not valid JSON");
         StoredNote.Kind kind =
                 StoredNote.Kind.of(object.text("kind").strip()).orElseThrow(() -> new Fault("it is of no known kind"));
         String text = Titles.oneLine(object.text("text"));

@@ -1,6 +1,7 @@
 package rekal.engine.notes;
 
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -12,6 +13,8 @@ final class ReplyObjects {
 
     private static final Pattern EMPTY_OBJECT = Pattern.compile("(?m)^[\\h`\\[]*+\\{\\s*+}[\\h`\\].]*+$");
 
+    private static final Pattern LAST_COMMA = Pattern.compile(",\\s*+}$");
+
     private ReplyObjects() {}
 
     /** Only an empty object on a line of its own does. Code and error messages have such objects too. */
@@ -19,11 +22,13 @@ final class ReplyObjects {
         return EMPTY_OBJECT.matcher(reply).find();
     }
 
+    /** What was meant as an object and cannot be read is absent, so that it can be counted. */
     static List<Json> in(String reply) {
         return OBJECT.matcher(reply)
                 .results()
-                .map(found -> JsonText.parse(found.group()))
-                .filter(object -> !object.fields().isEmpty())
+                .map(MatchResult::group)
+                .filter(object -> object.contains("\""))
+                .map(object -> JsonText.parse(LAST_COMMA.matcher(object).replaceFirst("}")))
                 .toList();
     }
 }

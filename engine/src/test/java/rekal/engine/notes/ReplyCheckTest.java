@@ -109,6 +109,8 @@ class ReplyCheckTest {
     @CsvSource(delimiter = '|', textBlock = """
             decision       | Decision
             [2]            | 2
+            [2]            | [2.0]
+            ]}             | ], }
             [2]            | ["2"]
             4-5            | 4–5
             :4-5           | ''
@@ -126,6 +128,7 @@ class ReplyCheckTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             decision       | order                      | no known kind
+            [2]            | [NaN]                      | not valid JSON
             [2]            | []                         | cites nothing
             [2]            | [3]                        | statement that the prompt does not have
             [2]            | [0]                        | statement that the prompt does not have
