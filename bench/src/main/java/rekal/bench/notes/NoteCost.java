@@ -7,7 +7,7 @@ import rekal.bench.corpus.Questions;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.InTurns;
 import rekal.bench.measure.ResultTable;
-import rekal.bench.quality.ReasonQuality;
+import rekal.capture.json.JsonText;
 
 /** Times warm commands with the recorded notes and without, in turns, each in a copy of the corpus. Both have their vectors already. */
 public record NoteCost(Driver with, Driver without, ResultTable report) {
@@ -16,7 +16,12 @@ public record NoteCost(Driver with, Driver without, ResultTable report) {
 
     public void run(Path folder) {
         NoteQuality.takeReplies(with, report, folder);
-        List.of(with, without).forEach(ReasonQuality::prepare);
+        for (Driver driver : List.of(with, without)) {
+            driver.embed();
+            driver.warm();
+        }
+        long notes = JsonText.parse(with.rekal("notes", "--json").output()).get("notes").items().size();
+        report.alone("notes in the ledger that is timed", notes, "notes");
         compare("search", Questions.texts());
         compare("why", LabelledLine.all().stream().map(LabelledLine::target).toList());
         with.set("rekal.writer", "echo {}");

@@ -1,6 +1,7 @@
 package rekal.engine.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rekal.testkit.NoteReplies.note;
 
 import java.time.Instant;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.engine.InEngineRepository;
 import rekal.engine.model.Models;
+import rekal.engine.notes.Noting;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -118,6 +120,17 @@ class SignalsTest extends InEngineRepository {
                         Mode.KEYWORD,
                         session("Among other things we set retryBudget, and went on with the rest of the work.")));
         session("retry_budget, retry_budget: the retry budget.");
+
+        questions.put(
+                Signal.NOTE,
+                new Question(
+                        "stampede expiry jitter",
+                        Mode.KEYWORD,
+                        session("All keys ran out in the same second, so each expiry is now a random while later.")));
+        session("That expiry was not the expiry that the customer had ordered.");
+        Noting.write(
+                repository,
+                note("decision", "Each expiry has jitter, because a stampede followed when all keys ran out.", "All keys ran out"));
 
         new Models(repository.environment()).use("minilm", false, Progress.NONE);
         repository.checkpoint();
