@@ -147,7 +147,7 @@ class ReleasedFormatsTest {
             }
 
             assertTablesAsPrinted(sample, sample);
-            assertThat(sample.rows("SELECT format FROM ledger_info")).containsExactly("2");
+            assertThat(sample.rows("SELECT format FROM ledger_info")).containsExactly("3");
             sample.rekal("verify").succeeded();
         }
         assertThat(struck).contains(IoSteps.Step.WRITE, IoSteps.Step.SYNC, IoSteps.Step.RENAME);

@@ -20,7 +20,10 @@ public record NoteCost(Driver with, Driver without, ResultTable report) {
             driver.embed();
             driver.warm();
         }
-        long notes = JsonText.parse(with.rekal("notes", "--json").output()).get("notes").items().size();
+        long notes = JsonText.parse(with.rekal("notes", "--json").output())
+                .get("notes")
+                .items()
+                .size();
         report.alone("notes in the ledger that is timed", notes, "notes");
         compare("search", Questions.texts());
         compare("why", LabelledLine.all().stream().map(LabelledLine::target).toList());

@@ -71,7 +71,9 @@ public record NoteLister(ReadView view, NoteScope scope, Filters filters) {
                             ? callsOnTheFile.contains(note.call())
                             : isOnTheFile(note, provenance.links());
                     String commit = commits.of(note);
-                    if ((isWanted.test(commit) || isWanted.test(note.commit())) && isOfTheFile && citesAWantedTurn(note)) {
+                    if ((isWanted.test(commit) || isWanted.test(note.commit()))
+                            && isOfTheFile
+                            && citesAWantedTurn(note)) {
                         found.add(new Found(note, commit, times.getOrDefault(note.call(), Instant.MIN)));
                     }
                 }

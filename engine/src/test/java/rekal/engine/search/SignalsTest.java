@@ -130,7 +130,10 @@ class SignalsTest extends InEngineRepository {
         session("That expiry was not the expiry that the customer had ordered.");
         Noting.write(
                 repository,
-                note("decision", "Each expiry has jitter, because a stampede followed when all keys ran out.", "All keys ran out"));
+                note(
+                        "decision",
+                        "Each expiry has jitter, because a stampede followed when all keys ran out.",
+                        "All keys ran out"));
 
         new Models(repository.environment()).use("minilm", false, Progress.NONE);
         repository.checkpoint();

@@ -174,9 +174,8 @@ final class NoteSelection {
 
     /** A session may go from task to task, so a small task's notes are no less needed than a large one's. */
     private void takeThoseOfASession(List<Candidate<Said>> notes) {
-        List<Candidate<Said>> main = notes.stream()
-                .filter(note -> stored(note).weight() > 1)
-                .toList();
+        List<Candidate<Said>> main =
+                notes.stream().filter(note -> stored(note).weight() > 1).toList();
         page.markOnce(() -> verdicts.onAll(main));
         fill(List.of(new Share(main, MOST_LINES, MOST_LINES)));
         int lacking = FEWEST_LINES_OF_A_SESSION - selector.chosen().size();

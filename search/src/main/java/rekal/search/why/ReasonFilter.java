@@ -49,7 +49,11 @@ record ReasonFilter(CodeTerms terms, boolean ofFewLines) {
     boolean addsTo(Candidate<Credit> best, Candidate<Credit> candidate) {
         Quote quote = candidate.quote();
         boolean explainsTheRequest = isTheRequest(best) && !saysWhy(best.quote()) && quote.givesAReason();
-        return !ofFewLines || terms.areNamedBy(quote) || isAboutTheCode(quote) || isTheRequest(candidate) || explainsTheRequest;
+        return !ofFewLines
+                || terms.areNamedBy(quote)
+                || isAboutTheCode(quote)
+                || isTheRequest(candidate)
+                || explainsTheRequest;
     }
 
     private boolean isAboutTheCode(Quote quote) {
