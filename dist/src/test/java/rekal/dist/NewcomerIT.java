@@ -159,7 +159,9 @@ class NewcomerIT {
                     commands,
                     sandbox.program);
 
-            assertThat(output.succeeded().err()).isEqualTo("rekal: 1 session(s) captured\n");
+            assertThat(output.succeeded().err())
+                    .startsWith("rekal: 1 session(s) captured\nrekal: no notes yet")
+                    .hasLineCount(2);
             assertThat(output.out()).doesNotContainIgnoringCase("warning");
             assertThat(Sandbox.read(trace)
                             .lines()

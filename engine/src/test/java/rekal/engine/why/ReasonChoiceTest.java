@@ -62,6 +62,17 @@ class ReasonChoiceTest extends InEngineRepository {
 
     @Test
     @Tag("long")
+    void theReasonForASmallEditNeedsNoWordOfItsCode() {
+        String reason = "Twelve, because support promises delivery within the hour.";
+        work.writes(work.next(repository.claude()).human("Limit it"), "src/Retry.java", RETRY)
+                .assistant(reason);
+        work.commit("Change the sender");
+
+        assertThat(answer(ATTEMPTS).reasons()).extracting(Reason::text).containsExactly(reason);
+    }
+
+    @Test
+    @Tag("long")
     void aBareRequestAndItsReportAreNoReasons() {
         work.writes(work.next(repository.claude()).human("Please add MAX_ATTEMPTS to Retry"), "src/Retry.java", RETRY)
                 .assistant("Done. I added MAX_ATTEMPTS to Retry.java as you asked.");

@@ -62,7 +62,7 @@ public final class ReasonChooser {
         this.allowed = allowed;
         this.standings = standings;
         terms = CodeTerms.of(evidence.context(), snapshot);
-        relevance = ReasonFilter.of(terms, evidence);
+        relevance = ReasonFilter.of(terms, evidence, snapshot);
         for (CodeWriter writer : evidence.writers()) {
             byFamily.computeIfAbsent(writer.family(), _ -> new ArrayList<>())
                     .addAll(allowed(WrittenReasons.of(snapshot, splitter, terms, writer)));

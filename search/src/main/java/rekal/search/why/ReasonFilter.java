@@ -1,7 +1,14 @@
 package rekal.search.why;
 
+import java.io.IOException;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
 import rekal.capture.session.Role;
+import rekal.index.link.FileLines;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.index.lucene.IndexedTurns;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
 import rekal.search.quote.Quote;
@@ -14,8 +21,9 @@ import rekal.search.statement.Statement;
  * Decides which quotes of a session that wrote the code are worth giving at all.
  *
  * @param ofFewLines whether a few lines are asked about. All that a session said may be about its commit or a whole file
+ * @param ofASmallExchange whether the exchange that wrote them wrote little else, so that its reasons can only be theirs
  */
-record ReasonFilter(CodeTerms terms, boolean ofFewLines) {
+record ReasonFilter(CodeTerms terms, boolean ofFewLines, boolean ofASmallExchange) {
     /** A person's turn that adds fewer terms to the code's own only asks for it, or agrees. */
     private static final int FEWEST_NEW_TERMS = 5;
 
@@ -24,9 +32,24 @@ record ReasonFilter(CodeTerms terms, boolean ofFewLines) {
 
     private static final int FEW_LINES = 25;
 
-    static ReasonFilter of(CodeTerms terms, WhyEvidence evidence) {
+    static ReasonFilter of(CodeTerms terms, WhyEvidence evidence, IndexSnapshot snapshot) throws IOException {
+        boolean ofFewLines =
+                evidence.ofLines() && evidence.context().code().lines().count() <= FEW_LINES;
         return new ReasonFilter(
-                terms, evidence.ofLines() && evidence.context().code().lines().count() <= FEW_LINES);
+                terms,
+                ofFewLines,
+                ofFewLines
+                        && evidence.writers().size() == 1
+                        && linesOfTheExchange(evidence.writers().getFirst(), snapshot) <= FEW_LINES);
+    }
+
+    private static int linesOfTheExchange(CodeWriter writer, IndexSnapshot snapshot) throws IOException {
+        CodeWriter.Anchor anchor = writer.anchors().getFirst();
+        NavigableSet<Long> prompts = new TreeSet<>(List.of(Long.MIN_VALUE));
+        new IndexedTurns(snapshot).promptsOf(writer.family()).forEach(prompt -> prompts.add(prompt.time()));
+        return FileLines.distinctLines(snapshot.work(anchor.member()).edits().stream()
+                .filter(edit -> Objects.equals(prompts.floor(edit.time()), prompts.floor(anchor.time())))
+                .toList());
     }
 
     /** Whether it can be a reason. One that names the code needs no score, nor does a request that says why. */
@@ -39,7 +62,8 @@ record ReasonFilter(CodeTerms terms, boolean ofFewLines) {
         return !ofFewLines
                 || candidate.score() >= Ranker.WHY.threshold(least)
                 || terms.areNamedBy(quote)
-                || (isTheRequest(candidate) && saysWhy(quote));
+                || (isTheRequest(candidate) && saysWhy(quote))
+                || (ofASmallExchange && candidate.detail().ofTheEdit() && quote.givesAReason());
     }
 
     /**
