@@ -20,7 +20,7 @@ public record NoteCost(Driver with, Driver without, ResultTable report) {
             driver.embed();
             driver.warm();
         }
-        long notes = JsonText.parse(with.rekal("notes", "--json").output())
+        int notes = JsonText.parse(with.rekal("notes", "--json").output())
                 .get("notes")
                 .items()
                 .size();
