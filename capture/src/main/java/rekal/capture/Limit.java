@@ -17,6 +17,7 @@ public enum Limit {
     PACK(128 << 20, "128 MiB for an unpacked pack"),
     QUERY(50_000, "50,000 characters for a query"),
     SQL(1_000_000, "1,000,000 characters of SQL"),
+    DIFF(64 << 20, "64 MiB for the files that a check compares"),
     DIGEST(100_000, "100,000 turns for a digest"),
     DIGEST_COMMITS(5000, "5,000 commits for a digest");
 

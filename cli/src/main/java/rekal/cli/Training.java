@@ -51,6 +51,8 @@ final class Training {
             "notes",
             "notes --json",
             "show 01",
+            "check HEAD",
+            "check HEAD --json",
             "digest HEAD",
             "watch --once",
             "freeze",

@@ -204,7 +204,7 @@ public final class Background {
         }
     }
 
-    /** Links the new commits, counts what is left of each session's lines, and indexes the commits' messages. */
+    /** Links the new commits, counts what is left of each session's lines, and indexes the commits' messages and lines. */
     public void link() {
         Progress untilCutShort = (_, _, _) -> {
             if (cutShort) {
@@ -218,10 +218,10 @@ public final class Background {
         }
         try {
             if (!cutShort) {
-                indexing.indexMessages(untilCutShort);
+                indexing.indexCommits(untilCutShort);
             }
         } catch (RuntimeException failure) {
-            log("cannot index commit messages: " + RekalException.reason(failure));
+            log("cannot index commits: " + RekalException.reason(failure));
         }
     }
 

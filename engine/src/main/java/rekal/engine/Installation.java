@@ -26,6 +26,7 @@ import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.setup.KnownRepositories;
 import rekal.engine.share.Sharing;
+import rekal.index.line.LineIndex;
 import rekal.index.message.MessageIndex;
 
 /** Puts rekal into a repository, and takes it out again. */
@@ -96,6 +97,7 @@ public final class Installation {
             List.of(store.index(), store.packs(), store.recall(), store.opened())
                     .forEach(SafeFiles::discard);
             MessageIndex.discard(store);
+            LineIndex.discard(store);
             if (purge) {
                 // First, since only the store tells which copy is its own.
                 new CopyWriter(repository).delete();

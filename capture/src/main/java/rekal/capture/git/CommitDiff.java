@@ -113,7 +113,7 @@ public record CommitDiff(String sha, String author, Instant time, String subject
         return hunks;
     }
 
-    private static String pathIn(String header) {
+    static String pathIn(String header) {
         return Git.unquote(header.substring(4).replace("\t", "")).replaceFirst("^[ab]/", "");
     }
 

@@ -46,6 +46,8 @@ public record Store(Path folder, CacheScope caches) {
         VECTORS("embedding.lock"),
         /** Orders the writers of the index of commit messages, step by step. */
         MESSAGES("messages.lock"),
+        /** The same for the index of the commits' lines. */
+        LINES("lines.lock"),
         /** Orders the readers who have all found a ledger of an earlier format. */
         MIGRATION("migration.lock"),
         /** Orders all who change hooks, agents' settings or {@code info/exclude}. */
@@ -251,6 +253,11 @@ public record Store(Path folder, CacheScope caches) {
     /** The index of commit messages. It lies beside the index of sessions, since each is replaced under its own lock. */
     public Path messages() {
         return folder.resolve("messages");
+    }
+
+    /** The index of the lines that commits added and removed. */
+    public Path lines() {
+        return folder.resolve("lines");
     }
 
     public Path vectors() {

@@ -52,7 +52,7 @@ final class CheckpointCommand extends Action {
         try {
             Indexing indexing = new Indexing(engine);
             indexing.link(console.progress());
-            indexing.indexMessages(console.progress());
+            indexing.indexCommits(console.progress());
             indexing.embed(console.progress());
         } catch (RekalException failure) {
             console.note("the new turns have no vectors yet: " + failure.getMessage());

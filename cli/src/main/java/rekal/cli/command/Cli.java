@@ -44,7 +44,7 @@ public final class Cli {
 
     /** Quick commands that are whole without an argument. */
     private static final Set<String> WHOLE_WHEN_BARE =
-            Set.of("checkpoint", "freeze", "mcp", "lsp", "status", "sync", "version");
+            Set.of("check", "checkpoint", "freeze", "mcp", "lsp", "status", "sync", "version");
 
     /** Commands that quote no conversation and no file. */
     private static final Set<String> IN_OWN_WORDS =
@@ -82,6 +82,7 @@ public final class Cli {
         commands.put("search", SearchCommand::new);
         commands.put("why", WhyCommand::new);
         commands.put("blame", BlameCommand::new);
+        commands.put("check", CheckCommand::new);
         commands.put("show", ShowCommand::new);
         commands.put("digest", DigestCommand::new);
         commands.put("notes", NotesCommand::new);
@@ -125,7 +126,7 @@ public final class Cli {
     /** Whether the worker may run these arguments for a launcher: commands that should answer at once, and never ask. */
     public static boolean isForwarded(List<String> arguments, boolean hasInput) {
         return !arguments.isEmpty()
-                && Set.of("search", "why", "blame", "show", "digest", "log", "freeze", HookCommand.NAME)
+                && Set.of("search", "why", "blame", "check", "show", "digest", "log", "freeze", HookCommand.NAME)
                         .contains(arguments.getFirst())
                 // A command that gets no answer in time is run again, and a writer must run once.
                 && arguments.stream().noneMatch(argument -> argument.startsWith(NoteWriting.OPTION))

@@ -6,6 +6,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.model.ModelLookup;
+import rekal.index.line.LineIndex;
 import rekal.index.message.MessageIndex;
 
 /** Brings the index, the links and the vectors up to date ahead of any read, or makes them anew. */
@@ -34,7 +35,8 @@ public final class Indexing {
         caches.links().discard();
         link(progress);
         MessageIndex.discard(caches.store());
-        indexMessages(progress);
+        LineIndex.discard(caches.store());
+        indexCommits(progress);
         caches.vectors().fitTopics();
     }
 
@@ -43,9 +45,10 @@ public final class Indexing {
         caches.links().prepare(repository, progress);
     }
 
-    /** Indexes the message of every commit, the newest first. */
-    public void indexMessages(Progress progress) {
+    /** Indexes the message of every commit, and then the lines of the newer ones. */
+    public void indexCommits(Progress progress) {
         caches.messages().complete(repository, progress);
+        caches.lines().complete(repository, progress);
     }
 
     /** Returns when every passage has its vector, or at once when there are neither a model nor topics. */

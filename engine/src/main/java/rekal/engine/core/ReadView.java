@@ -19,6 +19,7 @@ import rekal.capture.ledger.UserQuery;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.model.LoadedModels;
+import rekal.index.line.LineSnapshot;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Linker;
 import rekal.index.lucene.IndexSnapshot;
@@ -130,6 +131,18 @@ public final class ReadView {
         } catch (RekalException failure) {
             note("commit messages were not searched: " + RekalException.reason(failure));
             return MessageSnapshot.empty();
+        }
+    }
+
+    /** The lines that commits added and removed, for the caller to close. A view that never waits may lack some commits. */
+    public LineSnapshot commitLines() {
+        try {
+            return wait == Wait.NEVER
+                    ? caches.lines().withinFewCommits(repository)
+                    : caches.lines().current(repository, progress);
+        } catch (RekalException failure) {
+            note("the lines of earlier commits were not searched: " + RekalException.reason(failure));
+            return LineSnapshot.empty();
         }
     }
 

@@ -14,6 +14,7 @@ record StoreCaches(
         SharedIndex index,
         LinkUpdater links,
         MessageUpdater messages,
+        LineUpdater lines,
         VectorUpdater vectors,
         GitMemory gitAnswers,
         Throttle editorCaptures)
@@ -29,6 +30,7 @@ record StoreCaches(
                 index,
                 new LinkUpdater(store, index),
                 new MessageUpdater(store),
+                new LineUpdater(store),
                 new VectorUpdater(store, index.view(), models),
                 new GitMemory(),
                 new Throttle(Duration.ofSeconds(10)));
@@ -38,6 +40,7 @@ record StoreCaches(
     public void close() {
         captures.close();
         messages.close();
+        lines.close();
         vectors.close();
         index.close();
         models.close();

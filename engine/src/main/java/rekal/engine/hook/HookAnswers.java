@@ -88,7 +88,7 @@ public record HookAnswers(Engine engine) {
             case HookEvent.Failed failure ->
                 reminders.ofFailure(failure).map(reminder -> new Recalled(RecallHistory.Trigger.FAILURE, reminder));
             case HookEvent.Edited(List<ToolUse> edits) ->
-                reminders.ofEdits(edits).map(reminder -> new Recalled(RecallHistory.Trigger.EDIT, reminder));
+                reminders.ofEdits(edits).stream().findFirst().map(reminder -> new Recalled(RecallHistory.Trigger.EDIT, reminder));
             case HookEvent.Compacted _ -> {
                 view.captureNewTurns("watch");
                 yield reminders

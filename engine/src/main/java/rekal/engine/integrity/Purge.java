@@ -12,6 +12,7 @@ import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.IndexUpdater;
+import rekal.index.line.LineIndex;
 import rekal.index.message.MessageIndex;
 import rekal.index.vector.VectorPurge;
 
@@ -42,6 +43,7 @@ public final class Purge {
         SafeFiles.delete(store.seen());
         SafeFiles.delete(store.opened());
         MessageIndex.discard(store);
+        LineIndex.discard(store);
         store.remnants().forEach(SafeFiles::delete);
     }
 }

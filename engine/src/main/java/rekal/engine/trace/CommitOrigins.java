@@ -16,26 +16,26 @@ import rekal.index.link.Links;
 
 /** Finds the sessions behind commits. */
 public record CommitOrigins(History history, EditCatalog catalog, Links links) {
-    /** A finding for each link of each commit. */
-    public List<Finding> of(List<String> commits) {
+    /** A contribution for each link of each commit. */
+    public List<Contribution> of(List<String> commits) {
         return Linker.linksOf(history, catalog, links, commits).stream()
                 .flatMap(commit ->
-                        commit.links().stream().map(link -> new Finding(link, List.of(commit.sha()), List.of(), null)))
+                        commit.links().stream().map(link -> new Contribution(link, List.of(commit.sha()), List.of(), null)))
                 .toList();
     }
 
     /** Accepts the edits of a family that went into some of its commits. */
-    public Predicate<CodeChanges.Edit> editsIn(Finding finding) {
-        List<LinkedCommit> all = links.commitsOf(finding.link().family());
+    public Predicate<CodeChanges.Edit> editsIn(Contribution contribution) {
+        List<LinkedCommit> all = links.commitsOf(contribution.link().family());
         return edit -> all.stream()
                 .filter(commit -> Links.isSpent(edit, List.of(commit), Long.MAX_VALUE))
                 .limit(1)
-                .anyMatch(commit -> finding.commits().contains(commit.sha()));
+                .anyMatch(commit -> contribution.commits().contains(commit.sha()));
     }
 
     /** The family that last edited one of a commit's files, if that was shortly before. It had committed those edits already. */
-    public List<Finding> near(String commit) {
-        List<Finding> found = new ArrayList<>();
+    public List<Contribution> near(String commit) {
+        List<Contribution> found = new ArrayList<>();
         history.patches(
                 List.of(commit),
                 patch -> Attribution.nearest(
@@ -50,7 +50,7 @@ public record CommitOrigins(History history, EditCatalog catalog, Links links) {
                                                 && Attribution.isRecent(authored.edit(), patch.authored())),
                                 patch.authored())
                         .ifPresent(authored ->
-                                found.add(new Finding(authored.link(Set.of(), 0), List.of(), List.of(), null))));
+                                found.add(new Contribution(authored.link(Set.of(), 0), List.of(), List.of(), null))));
         return found;
     }
 }

@@ -60,8 +60,8 @@ public final class LineOrigins {
         dense = lines.stream().map(Hashes::dense).toList();
     }
 
-    /** A finding for each line that has an edit. */
-    public List<Finding> of(List<Blame> blamed) {
+    /** A contribution for each line that has an edit. */
+    public List<Contribution> of(List<Blame> blamed) {
         Set<String> paths =
                 Stream.concat(Stream.of(path), blamed.stream().map(Blame::path)).collect(Collectors.toSet());
         catalog.editsOf(paths)
@@ -78,14 +78,14 @@ public final class LineOrigins {
         spellings.forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
         Map<Long, List<EditCatalog.Authored>> writers = catalog.writersOf(hashes);
 
-        List<Finding> findings = new ArrayList<>();
+        List<Contribution> contributions = new ArrayList<>();
         Map<String, List<Candidate>> unlinked = new LinkedHashMap<>();
         for (int at = 0; at < lines.size(); at++) {
             Candidate candidate = candidate(lines.get(at), spellings.get(at), writers);
             String commit = lines.get(at).commit();
             if (candidate != null) {
-                Optional<Finding> found = commit == null ? uncommitted(candidate) : linked(candidate, commit);
-                found.ifPresent(findings::add);
+                Optional<Contribution> found = commit == null ? uncommitted(candidate) : linked(candidate, commit);
+                found.ifPresent(contributions::add);
                 if (found.isEmpty() && commit != null && mayBeCarriedOver(candidate)) {
                     unlinked.computeIfAbsent(commit, _ -> new ArrayList<>()).add(candidate);
                 }
@@ -101,10 +101,10 @@ public final class LineOrigins {
             for (Candidate candidate : unlinked.getOrDefault(patch.sha(), List.of())) {
                 boolean old = restores || asWritten.contains(candidate.text()) || removed.contains(candidate.text());
                 carriedOver(candidate, patch, old ? _ -> true : writer -> isCopiedFrom(candidate, writer))
-                        .ifPresent(findings::add);
+                        .ifPresent(contributions::add);
             }
         });
-        return findings;
+        return contributions;
     }
 
     /** A line, the text by which an edit may have written it, and the edits that wrote that text anywhere. */
@@ -185,7 +185,7 @@ public final class LineOrigins {
         return LineVariants.asWritten(path, line, writtenHere);
     }
 
-    private Optional<Finding> uncommitted(Candidate candidate) {
+    private Optional<Contribution> uncommitted(Candidate candidate) {
         boolean telling = LineWeights.weight(candidate.text()) == 1;
         // A telling line that was committed before has been moved, or copied.
         return choose(
@@ -194,10 +194,10 @@ public final class LineOrigins {
                                 .filter(writer ->
                                         telling || !Links.isSpent(writer.edit(), commitsOf(writer), Long.MAX_VALUE)),
                         Long.MAX_VALUE / 2)
-                .map(writer -> finding(candidate, writer, Set.of(), List.of()));
+                .map(writer -> contribution(candidate, writer, Set.of(), List.of()));
     }
 
-    private Optional<Finding> linked(Candidate candidate, String sha) {
+    private Optional<Contribution> linked(Candidate candidate, String sha) {
         LinkedCommit commit = links.commits().get(sha);
         if (commit == null) {
             return Optional.empty();
@@ -212,7 +212,7 @@ public final class LineOrigins {
                                 .filter(itsOwn)
                                 .filter(writer -> LineWeights.weight(candidate.text()) == 1),
                         commit.authored()))
-                .map(writer -> finding(
+                .map(writer -> contribution(
                         candidate,
                         writer,
                         commit.of(writer.member().family()).orElseThrow().evidence(),
@@ -249,7 +249,7 @@ public final class LineOrigins {
     }
 
     /** The commit only moved, wrapped, restored or copied the line, so it was written for an earlier one. */
-    private Optional<Finding> carriedOver(Candidate candidate, Patch patch, Predicate<EditCatalog.Authored> source) {
+    private Optional<Contribution> carriedOver(Candidate candidate, Patch patch, Predicate<EditCatalog.Authored> source) {
         return choose(
                         candidate,
                         plausible(candidate)
@@ -257,7 +257,7 @@ public final class LineOrigins {
                                 .filter(writer -> isOfThisFile(candidate, writer) || isCommitted(writer))
                                 .filter(writer -> writer.edit().time() < patch.committed() + Attribution.SECOND),
                         patch.authored())
-                .map(writer -> finding(
+                .map(writer -> contribution(
                         candidate,
                         writer,
                         Set.of(),
@@ -293,11 +293,11 @@ public final class LineOrigins {
                 .stream();
     }
 
-    private static Finding finding(
+    private static Contribution contribution(
             Candidate candidate, EditCatalog.Authored writer, Set<Evidence> more, List<String> commits) {
         Set<Evidence> evidence = EnumSet.of(Evidence.LINES);
         evidence.addAll(more);
-        return new Finding(
+        return new Contribution(
                 writer.link(evidence, LineWeights.weight(candidate.text())),
                 commits,
                 List.of(candidate.line().number()),

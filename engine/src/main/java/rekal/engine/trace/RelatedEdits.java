@@ -24,10 +24,10 @@ public final class RelatedEdits {
 
     private RelatedEdits() {}
 
-    /** The edit of a finding, and then the family's other edits that pass a test, one for each turn. */
+    /** The edit of a contribution, and then the family's other edits that pass a test, one for each turn. */
     public static List<CodeWriter.Anchor> of(
-            Finding finding, EditCatalog catalog, Predicate<CodeChanges.Edit> related) {
-        LinkedCommit.Link link = finding.link();
+            Contribution contribution, EditCatalog catalog, Predicate<CodeChanges.Edit> related) {
+        LinkedCommit.Link link = contribution.link();
         Stream<CodeWriter.Anchor> others = catalog.members().stream()
                 .filter(member -> member.family() == link.family())
                 .flatMap(member -> member.work().edits().stream()
@@ -41,18 +41,18 @@ public final class RelatedEdits {
     }
 
     /**
-     * Accepts an edit up to the finding's own that wrote one of its lines, or a distinctive line next to them. An edit of a file
+     * Accepts an edit up to the contribution's own that wrote one of its lines, or a distinctive line next to them. An edit of a file
      * that is not among {@code paths} must have written two.
      */
-    public static Predicate<CodeChanges.Edit> near(Finding finding, List<String> file, Set<String> paths) {
+    public static Predicate<CodeChanges.Edit> near(Contribution contribution, List<String> file, Set<String> paths) {
         LongHashSet hashes = new LongHashSet();
-        for (int line : finding.lines()) {
+        for (int line : contribution.lines()) {
             file.subList(Math.max(0, line - 1 - LINES_AROUND), Math.min(file.size(), line + LINES_AROUND)).stream()
                     .filter(text -> LineWeights.weight(text) >= DISTINCTIVE)
                     .flatMapToLong(text -> paths.stream().flatMapToLong(path -> LineVariants.hashes(path, text)))
                     .forEach(hashes::add);
         }
-        return edit -> edit.time() <= finding.link().time()
+        return edit -> edit.time() <= contribution.link().time()
                 && Arrays.stream(edit.lines())
                                 .filter(hashes::contains)
                                 .distinct()

@@ -1,6 +1,7 @@
 package rekal.engine.why;
 
 import java.io.IOException;
+import java.io.Writer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,7 @@ import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.engine.core.ReadView;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.engine.trace.LineOrigins;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
@@ -32,12 +33,12 @@ public record Blamer(ReadView view) {
         AsyncTask<List<Blame>> blaming = AsyncTask.start(() ->
                 Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));
         Links links = evidence.linksFor(blaming::result, Stream::empty).links();
-        List<Finding> findings = new LineOrigins(
+        List<Contribution> contributions = new LineOrigins(
                         new History(evidence.past()), view.catalog(), links, target.path(), target.file())
                 .of(blaming.result());
 
         FileBlame.@Nullable Writer[] writers =
-                view.index((snapshot, _) -> writersOf(findings, target.last(), snapshot));
+                view.index((snapshot, _) -> writersOf(contributions, target.last(), snapshot));
         return new FileBlame(
                 target.path(),
                 blaming.result().stream()
@@ -52,12 +53,12 @@ public record Blamer(ReadView view) {
     }
 
     /** By the number of the line. */
-    private static FileBlame.@Nullable Writer[] writersOf(List<Finding> findings, int lastLine, IndexSnapshot snapshot)
+    private static FileBlame.@Nullable Writer[] writersOf(List<Contribution> contributions, int lastLine, IndexSnapshot snapshot)
             throws IOException {
         FileBlame.@Nullable Writer[] writers = new FileBlame.Writer[lastLine + 1];
         Map<Edit, FileBlame.Writer> known = new HashMap<>();
-        for (Finding finding : findings) {
-            LinkedCommit.Link link = finding.link();
+        for (Contribution contribution : contributions) {
+            LinkedCommit.Link link = contribution.link();
             Edit edit = new Edit(link.member(), link.turn(), link.time());
             if (!known.containsKey(edit)) {
                 known.put(
@@ -69,7 +70,7 @@ public record Blamer(ReadView view) {
                                         link.turn(),
                                         link.time() == 0 ? null : Instant.ofEpochMilli(link.time()))));
             }
-            writers[finding.lines().getFirst()] = known.get(edit);
+            writers[contribution.lines().getFirst()] = known.get(edit);
         }
         return writers;
     }

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.engine.trace.CommitOrigins;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.engine.trace.RelatedEdits;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Links;
@@ -24,10 +24,10 @@ import rekal.search.why.WhyEvidence;
 record CommitTracer(History history, EditCatalog catalog, Links links) {
     Trace trace(WhyTarget.Commits target) {
         CommitOrigins origins = new CommitOrigins(history, catalog, links);
-        List<Finding> each = origins.of(target.commits());
-        List<Finding> findings = Finding.byFamily(each);
+        List<Contribution> each = origins.of(target.commits());
+        List<Contribution> contributions = Contribution.byFamily(each);
         Set<String> linked =
-                each.stream().flatMap(finding -> finding.commits().stream()).collect(Collectors.toSet());
+                each.stream().flatMap(contribution -> contribution.commits().stream()).collect(Collectors.toSet());
         // A merge that changed nothing itself is no commit to explain, so a merge and its range count the same.
         Set<String> merges = target.commits().size() > 1 ? history.merges(target.commits()) : Set.of();
         int asked = (int) target.commits().stream()
@@ -46,9 +46,9 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                                         .values())),
                 commit.map(CommitDiff::body).orElse(""));
         List<CodeWriter> writers = new ArrayList<>();
-        for (Finding finding : findings.subList(0, Math.min(findings.size(), WhyEvidence.MOST_WRITERS))) {
-            List<CodeWriter.Anchor> edits = RelatedEdits.of(finding, catalog, origins.editsIn(finding));
-            writers.add(new CodeWriter(finding.link().family(), edits, finding.commit(), false));
+        for (Contribution contribution : contributions.subList(0, Math.min(contributions.size(), WhyEvidence.MOST_WRITERS))) {
+            List<CodeWriter.Anchor> edits = RelatedEdits.of(contribution, catalog, origins.editsIn(contribution));
+            writers.add(new CodeWriter(contribution.link().family(), edits, contribution.commit(), false));
         }
         return new Trace(
                 new Explanation(
@@ -57,11 +57,11 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                         null,
                         asked,
                         linked.size(),
-                        findings.size(),
+                        contributions.size(),
                         List.of(),
                         List.of()),
-                findings,
-                findings.isEmpty() && named != null ? origins.near(named) : List.of(),
+                contributions,
+                contributions.isEmpty() && named != null ? origins.near(named) : List.of(),
                 Map.of(),
                 new WhyEvidence(
                         context,
@@ -71,8 +71,8 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                                 .toList(),
                         false),
                 new NoteEvidence(
-                        findings.stream()
-                                .map(finding -> finding.link().family())
+                        contributions.stream()
+                                .map(contribution -> contribution.link().family())
                                 .collect(Collectors.toSet()),
                         Set.copyOf(target.commits()),
                         false,

@@ -22,7 +22,7 @@ import rekal.capture.ledger.StoredNote;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.notes.NoteScope;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.engine.trace.RegionWalk;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Footprint;
@@ -72,10 +72,10 @@ public record Explainer(ReadView view, @Nullable String contents) {
         Traced traced = trace(TargetParser.parse(view.repository(), request, contents), request.limit());
         Set<String> commits = new HashSet<>();
         Set<Integer> uncommitted = new HashSet<>();
-        for (Finding finding : traced.trace().made()) {
-            commits.addAll(finding.commits());
-            if (finding.commits().isEmpty()) {
-                uncommitted.add(finding.link().family());
+        for (Contribution contribution : traced.trace().made()) {
+            commits.addAll(contribution.commits());
+            if (contribution.commits().isEmpty()) {
+                uncommitted.add(contribution.link().family());
             }
         }
         Stream.concat(traced.trace().evidence().writers().stream(), traced.history().writers().stream())

@@ -15,7 +15,7 @@ import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.capture.ledger.CodeChanges;
 import rekal.engine.trace.CommitOrigins;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.engine.trace.Region;
 import rekal.engine.trace.RegionChange;
 import rekal.engine.trace.RelatedEdits;
@@ -34,7 +34,7 @@ import rekal.search.why.WhyEvidence;
 /** Traces the changes of some lines to the edits that made them. */
 record HistoryTracer(History history, EditCatalog catalog, Links links) {
     /** A change, the family that is known to have made it, and where its reason is looked for. */
-    record Traced(RegionChange change, @Nullable Finding maker, WhyEvidence evidence) {
+    record Traced(RegionChange change, @Nullable Contribution maker, WhyEvidence evidence) {
         NoteEvidence code() {
             return new NoteEvidence(
                     evidence.writers().stream().map(CodeWriter::family).collect(Collectors.toSet()),
@@ -50,7 +50,7 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
      * @param related accepts its other edits that may have had a part
      * @param sure false if a person may as well have made the change, in a commit that the family had a part in
      */
-    private record Maker(Finding finding, Predicate<CodeChanges.Edit> related, boolean sure) {}
+    private record Maker(Contribution contribution, Predicate<CodeChanges.Edit> related, boolean sure) {}
 
     /** {@code heading} is the first of the lines, which names them if they are a function. */
     Traced trace(RegionChange change, String heading) {
@@ -66,15 +66,15 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
                 Optional.ofNullable(links.commits().get(commit.sha())).flatMap(linked -> makerOf(change, linked));
         List<CodeWriter> writers = maker.stream()
                 .map(found -> new CodeWriter(
-                        found.finding().link().family(),
-                        RelatedEdits.of(found.finding(), catalog, found.related()),
+                        found.contribution().link().family(),
+                        RelatedEdits.of(found.contribution(), catalog, found.related()),
                         commit.sha(),
                         false))
                 .toList();
         return new Traced(
                 change,
                 maker.filter(found -> found.sure() || onlyRemoves)
-                        .map(Maker::finding)
+                        .map(Maker::contribution)
                         .orElse(null),
                 new WhyEvidence(
                         CodeContext.ofLines(
@@ -126,7 +126,7 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
         CommitOrigins origins = new CommitOrigins(history, catalog, links);
         for (LinkedCommit.Link link : commit.links()) {
             Predicate<CodeChanges.Edit> inCommit =
-                    origins.editsIn(new Finding(link, List.of(commit.sha()), List.of(), null));
+                    origins.editsIn(new Contribution(link, List.of(commit.sha()), List.of(), null));
             List<EditCatalog.Authored> own = edits.stream()
                     .filter(authored -> authored.member().family() == link.family() && inCommit.test(authored.edit()))
                     .toList();
@@ -144,11 +144,11 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
         return commit.links().stream()
                 .filter(link -> link.evidence().contains(Evidence.COMMAND))
                 .findFirst()
-                .map(link -> new Maker(new Finding(link, List.of(commit.sha()), List.of(), null), _ -> false, false));
+                .map(link -> new Maker(new Contribution(link, List.of(commit.sha()), List.of(), null), _ -> false, false));
     }
 
-    private static Finding findingOf(EditCatalog.Authored edit, LinkedCommit commit) {
+    private static Contribution findingOf(EditCatalog.Authored edit, LinkedCommit commit) {
         Set<Evidence> evidence = commit.of(edit.member().family()).orElseThrow().evidence();
-        return new Finding(edit.link(evidence, 0), List.of(commit.sha()), List.of(), null);
+        return new Contribution(edit.link(evidence, 0), List.of(commit.sha()), List.of(), null);
     }
 }

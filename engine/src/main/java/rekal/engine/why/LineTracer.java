@@ -18,7 +18,7 @@ import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.engine.trace.CommitOrigins;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.engine.trace.LineHistory;
 import rekal.engine.trace.LineOrigins;
 import rekal.engine.trace.RelatedEdits;
@@ -54,49 +54,49 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
         }
     }
 
-    private record Origin(LineHistory.Form form, Finding finding) {
+    private record Origin(LineHistory.Form form, Contribution contribution) {
         boolean isChanged() {
             return form.similarity() < 1;
         }
     }
 
     Trace trace(WhyTarget.Lines target, Blamed blamed) {
-        List<Finding> each = new LineOrigins(history, catalog, links, target.path(), target.file()).of(blamed.lines());
-        List<Finding> own = Finding.byFamily(each);
+        List<Contribution> each = new LineOrigins(history, catalog, links, target.path(), target.file()).of(blamed.lines());
+        List<Contribution> own = Contribution.byFamily(each);
         List<Origin> origins = blamed.forms().stream()
                 .skip(1)
                 .flatMap(form -> new LineOrigins(history, catalog, links, form.path(), form.file())
-                        .of(List.of(form.line())).stream().map(finding -> new Origin(form, finding)))
+                        .of(List.of(form.line())).stream().map(contribution -> new Origin(form, contribution)))
                 .toList();
 
         Map<Integer, WhyAnswer.Detour> detours = new HashMap<>();
         own.stream()
-                .filter(finding -> otherFile(finding, target) != null
-                        && blamed.lines().stream().noneMatch(line -> line.path().equals(finding.writtenTo())))
-                .forEach(finding ->
-                        detours.put(finding.link().family(), new WhyAnswer.Detour(finding.writtenTo(), false)));
-        Map<Integer, Finding> all = new LinkedHashMap<>();
-        own.forEach(finding -> all.put(finding.link().family(), finding));
+                .filter(contribution -> otherFile(contribution, target) != null
+                        && blamed.lines().stream().noneMatch(line -> line.path().equals(contribution.writtenTo())))
+                .forEach(contribution ->
+                        detours.put(contribution.link().family(), new WhyAnswer.Detour(contribution.writtenTo(), false)));
+        Map<Integer, Contribution> all = new LinkedHashMap<>();
+        own.forEach(contribution -> all.put(contribution.link().family(), contribution));
         for (Origin origin : origins) {
-            Finding finding = origin.finding();
+            Contribution contribution = origin.contribution();
             if (all.putIfAbsent(
-                            finding.link().family(),
-                            new Finding(finding.link(), finding.commits(), List.of(), finding.writtenTo()))
+                            contribution.link().family(),
+                            new Contribution(contribution.link(), contribution.commits(), List.of(), contribution.writtenTo()))
                     == null) {
                 detours.put(
-                        finding.link().family(), new WhyAnswer.Detour(otherFile(finding, target), origin.isChanged()));
+                        contribution.link().family(), new WhyAnswer.Detour(otherFile(contribution, target), origin.isChanged()));
             }
         }
 
         // A line that a person has changed since is not a session's, though the session may still have its reason.
-        List<Finding> made = own.isEmpty() ? List.of() : List.copyOf(all.values());
+        List<Contribution> made = own.isEmpty() ? List.of() : List.copyOf(all.values());
         String commit = onlyCommit(
                 blamed.lines(),
                 own.size() == 1 && each.size() == blamed.lines().size()
                         ? own.getFirst().commits()
                         : List.of());
         String subject = commit == null ? null : subjectOf(commit, blamed);
-        List<Finding> nearby = own.isEmpty() ? nearby(all.values(), commit) : List.of();
+        List<Contribution> nearby = own.isEmpty() ? nearby(all.values(), commit) : List.of();
         return new Trace(
                 new Explanation(
                         commit,
@@ -128,12 +128,12 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
     }
 
     private static NoteEvidence noteEvidence(
-            WhyTarget.Lines target, Blamed blamed, List<Finding> own, List<Origin> origins) {
-        List<Finding> all = Stream.concat(own.stream(), origins.stream().map(Origin::finding))
+            WhyTarget.Lines target, Blamed blamed, List<Contribution> own, List<Origin> origins) {
+        List<Contribution> all = Stream.concat(own.stream(), origins.stream().map(Origin::contribution))
                 .toList();
         Set<String> paths = Stream.concat(
                         blamed.lines().stream().map(Blame::path),
-                        all.stream().flatMap(finding -> Stream.ofNullable(finding.writtenTo())))
+                        all.stream().flatMap(contribution -> Stream.ofNullable(contribution.writtenTo())))
                 .collect(Collectors.toSet());
         List<CodePlace> places = new ArrayList<>();
         places.add(new CodePlace(
@@ -150,22 +150,22 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                     form.similarity() < 1));
         }
         return new NoteEvidence(
-                all.stream().map(finding -> finding.link().family()).collect(Collectors.toSet()),
-                all.stream().flatMap(finding -> finding.commits().stream()).collect(Collectors.toSet()),
-                own.stream().anyMatch(finding -> finding.commits().isEmpty()),
+                all.stream().map(contribution -> contribution.link().family()).collect(Collectors.toSet()),
+                all.stream().flatMap(contribution -> contribution.commits().stream()).collect(Collectors.toSet()),
+                own.stream().anyMatch(contribution -> contribution.commits().isEmpty()),
                 places);
     }
 
     /** For lines that no session wrote: those that wrote an earlier form of them, or else those with a part in their commit. */
-    private List<Finding> nearby(Collection<Finding> earlier, @Nullable String commit) {
+    private List<Contribution> nearby(Collection<Contribution> earlier, @Nullable String commit) {
         if (earlier.isEmpty() && commit != null && links.commits().containsKey(commit)) {
             return new CommitOrigins(history, catalog, links).of(List.of(commit));
         }
         return List.copyOf(earlier);
     }
 
-    private static @Nullable String otherFile(Finding finding, WhyTarget.Lines target) {
-        return target.path().equals(finding.writtenTo()) ? null : finding.writtenTo();
+    private static @Nullable String otherFile(Contribution contribution, WhyTarget.Lines target) {
+        return target.path().equals(contribution.writtenTo()) ? null : contribution.writtenTo();
     }
 
     /** Where a later commit only moved or wrapped the lines, the one that they were written for is meant. */
@@ -195,28 +195,28 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                 .toList();
     }
 
-    private List<CodeWriter> writers(WhyTarget.Lines target, Blamed blamed, List<Finding> own, List<Origin> origins) {
+    private List<CodeWriter> writers(WhyTarget.Lines target, Blamed blamed, List<Contribution> own, List<Origin> origins) {
         Set<String> paths = Stream.concat(
                         Stream.of(target.path()), blamed.lines().stream().map(Blame::path))
                 .collect(Collectors.toSet());
         List<CodeWriter> writers = new ArrayList<>();
-        for (Finding finding : own.subList(0, Math.min(own.size(), WhyEvidence.MOST_WRITERS))) {
+        for (Contribution contribution : own.subList(0, Math.min(own.size(), WhyEvidence.MOST_WRITERS))) {
             List<CodeWriter.Anchor> edits =
-                    RelatedEdits.of(finding, catalog, RelatedEdits.near(finding, target.file(), paths));
-            writers.add(new CodeWriter(finding.link().family(), edits, finding.commit(), false));
+                    RelatedEdits.of(contribution, catalog, RelatedEdits.near(contribution, target.file(), paths));
+            writers.add(new CodeWriter(contribution.link().family(), edits, contribution.commit(), false));
         }
         for (Origin origin : origins) {
-            Finding finding = origin.finding();
+            Contribution contribution = origin.contribution();
             LineHistory.Form form = origin.form();
             if (own.stream()
-                    .noneMatch(same -> same.link().family() == finding.link().family()
-                            && same.link().turn() == finding.link().turn())) {
+                    .noneMatch(same -> same.link().family() == contribution.link().family()
+                            && same.link().turn() == contribution.link().turn())) {
                 List<CodeWriter.Anchor> edits = RelatedEdits.of(
-                        finding,
+                        contribution,
                         catalog,
                         RelatedEdits.near(
-                                finding, form.file(), Set.of(form.line().path())));
-                writers.add(new CodeWriter(finding.link().family(), edits, finding.commit(), origin.isChanged()));
+                                contribution, form.file(), Set.of(form.line().path())));
+                writers.add(new CodeWriter(contribution.link().family(), edits, contribution.commit(), origin.isChanged()));
             }
         }
         return writers;

@@ -7,7 +7,7 @@ import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.search.why.Explanation;
 import rekal.search.why.NoteEvidence;
 import rekal.search.why.WhyAnswer;
@@ -24,17 +24,17 @@ import rekal.search.why.WhyEvidence;
  */
 record Trace(
         Explanation outline,
-        List<Finding> made,
-        List<Finding> nearby,
+        List<Contribution> made,
+        List<Contribution> nearby,
         Map<Integer, WhyAnswer.Detour> detours,
         WhyEvidence evidence,
         NoteEvidence code,
         IntPredicate blank) {
     /** With further families that made it, after the others. */
-    Trace including(List<Finding> more) {
-        Map<Integer, Finding> families = new LinkedHashMap<>();
+    Trace including(List<Contribution> more) {
+        Map<Integer, Contribution> families = new LinkedHashMap<>();
         Stream.concat(made.stream(), more.stream())
-                .forEach(finding -> families.putIfAbsent(finding.link().family(), finding));
+                .forEach(contribution -> families.putIfAbsent(contribution.link().family(), contribution));
         return new Trace(
                 outlineWith(outline.subject(), families.size()),
                 List.copyOf(families.values()),

@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitDiff;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.engine.trace.RegionChange;
 import rekal.engine.trace.RegionWalk;
 import rekal.search.why.ChangeReasons;
@@ -52,7 +52,7 @@ record TracedHistory(
     }
 
     /** The families that only removed lines, of which blame knows nothing. */
-    List<Finding> removers() {
+    List<Contribution> removers() {
         return traced.values().stream()
                 .filter(each -> each.change().kind() == CodeHistory.Kind.REMOVED)
                 .flatMap(each -> Stream.ofNullable(each.maker()))

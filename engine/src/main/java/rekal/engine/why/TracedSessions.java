@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import rekal.capture.ledger.StoredSession;
-import rekal.engine.trace.Finding;
+import rekal.engine.trace.Contribution;
 import rekal.index.link.Footprint;
 import rekal.index.link.LinkedCommit;
 import rekal.index.lucene.IndexSnapshot;
@@ -25,7 +25,7 @@ import rekal.search.why.ReasonChooser;
 
 /** The sessions of a trace, with all that is shown of them but their quotes. */
 record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
-    private record Entry(Finding finding, StoredSession session, Footprint footprint, Explanation.Place edit) {}
+    private record Entry(Contribution contribution, StoredSession session, Footprint footprint, Explanation.Place edit) {}
 
     /** At most {@code limit} of those that made the code. */
     static TracedSessions of(Trace trace, int limit, IndexSnapshot snapshot, Provenance provenance) throws IOException {
@@ -35,20 +35,20 @@ record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
                 entries(trace.nearby(), snapshot, provenance));
     }
 
-    private static List<Entry> entries(List<Finding> findings, IndexSnapshot snapshot, Provenance provenance)
+    private static List<Entry> entries(List<Contribution> contributions, IndexSnapshot snapshot, Provenance provenance)
             throws IOException {
-        List<List<Integer>> groups = findings.stream()
-                .map(finding -> snapshot.families().group(finding.link().family()))
+        List<List<Integer>> groups = contributions.stream()
+                .map(contribution -> snapshot.families().group(contribution.link().family()))
                 .toList();
         List<Footprint> footprints = provenance.footprints(snapshot, groups);
         List<Entry> entries = new ArrayList<>();
-        for (int at = 0; at < findings.size(); at++) {
-            LinkedCommit.Link link = findings.get(at).link();
+        for (int at = 0; at < contributions.size(); at++) {
+            LinkedCommit.Link link = contributions.get(at).link();
             Explanation.Place edit = new Explanation.Place(
                     snapshot.session(link.member()).id(),
                     link.turn(),
                     link.time() == 0 ? null : Instant.ofEpochMilli(link.time()));
-            entries.add(new Entry(findings.get(at), snapshot.family(groups.get(at)), footprints.get(at), edit));
+            entries.add(new Entry(contributions.get(at), snapshot.family(groups.get(at)), footprints.get(at), edit));
         }
         return entries;
     }
@@ -88,8 +88,8 @@ record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
     }
 
     private Explanation.Source sourceOf(Entry entry, Map<Integer, List<Explanation.Quote>> quotes) {
-        Finding finding = entry.finding();
-        List<Explanation.Quote> turns = quotes.getOrDefault(finding.link().family(), List.of()).stream()
+        Contribution contribution = entry.contribution();
+        List<Explanation.Quote> turns = quotes.getOrDefault(contribution.link().family(), List.of()).stream()
                 .sorted(Comparator.comparing((Explanation.Quote quote) ->
                                 requireNonNullElse(quote.place().time(), Instant.MIN))
                         .thenComparingInt(quote -> quote.place().turn()))
@@ -97,9 +97,9 @@ record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
         return new Explanation.Source(
                 entry.session(),
                 entry.footprint(),
-                finding.link().evidence(),
-                finding.commits(),
-                finding.spans(trace.blank()),
+                contribution.link().evidence(),
+                contribution.commits(),
+                contribution.spans(trace.blank()),
                 turns,
                 entry.edit());
     }

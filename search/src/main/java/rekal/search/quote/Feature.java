@@ -53,6 +53,9 @@ public enum Feature {
     REJECTION(Label.REJECTION),
     BACKGROUND(Label.BACKGROUND),
     CHORE(Label.CHORE),
+    RULE(Label.RULE),
+    REVERSAL(Label.REVERSAL),
+    HEDGE(Label.HEDGE),
     /** It gives a reason, and the query asks for one. */
     ASKED_REASON,
     /** It is very short, or is cut off from what comes before or after it. */
@@ -124,6 +127,22 @@ public enum Feature {
     /** It cites what would be quoted first without notes. */
     CITES_BEST_QUOTE,
 
+    /** How much its score as the reason for some lines is above that of a weak one. */
+    FIT,
+    /** It is a note. */
+    NOTE,
+    /** How well its words match those that a change takes out of the code, from 0 to 1. */
+    LOST_CODE,
+    /** The same for those that the change puts in. A reason that they match is mostly still served. */
+    NEW_CODE,
+    /** The change puts nothing in the place of its lines. */
+    DELETED,
+    /** The change gives its line another value, or turns its test around. */
+    ALTERED,
+    /** The logarithm of how many lines are taken out in one piece with its own. */
+    LOST_LINES,
+    /** The logarithm of how many lines the whole change adds. What a large change takes out, it mostly does in another way. */
+    ADDED_LINES,
     /** It stands right before or after the best quote of its turn. */
     ADJOINS,
     /** How much the other quotes that are shown with it add, on a logarithmic scale. */

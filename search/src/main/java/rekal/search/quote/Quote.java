@@ -8,9 +8,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Role;
 import rekal.search.statement.Label;
 import rekal.search.statement.Prose;
+import rekal.search.statement.Splitter;
 import rekal.search.statement.Statement;
 import rekal.search.statement.TextTerms;
 import rekal.search.statement.TurnRef;
@@ -50,6 +52,17 @@ public final class Quote {
     /** A whole turn. Empty if it has no statement. */
     public static Optional<Quote> ofAll(List<Statement> turn) {
         return turn.isEmpty() ? Optional.empty() : Optional.of(new Quote(turn, 0, turn.size() - 1));
+    }
+
+    /** A text that is weighed as one statement, such as a note. */
+    public static Quote ofText(Splitter splitter, TurnRef turn, String text) {
+        return new Quote(List.of(splitter.unsplit(turn, text)), 0, 0);
+    }
+
+    /** A note, as if it had been said where its first citation was. */
+    public static Quote ofNote(Splitter splitter, StoredNote note) {
+        StoredNote.Citation cited = note.cites().getFirst();
+        return ofText(splitter, new TurnRef(cited.sessionId(), cited.turn(), cited.role(), cited.time()), note.text());
     }
 
     /** For a reply that makes no sense by itself. It then also has the terms of what it answers, and counts as that much longer. */

@@ -47,6 +47,12 @@ public final class Ranker {
 
     /** What a hook tells an agent. */
     public static final Ranker RECALL = new Ranker("recall");
+    /** The reason for some lines that a change takes out. */
+    public static final Ranker UNDOES = new Ranker("undoes");
+
+    /** The reason why some lines were removed that a change puts back. */
+    public static final Ranker BRINGS_BACK = new Ranker("brings_back");
+
     /** Which lines a quote is about, and so whether it stands. It has only thresholds. */
     public static final Ranker STANDING = new Ranker("standing");
 

@@ -48,10 +48,6 @@ public enum Threshold {
     LINES_OF_A_PAGE,
     /** The same for one of several pieces of work. */
     LINES_OF_A_PIECE,
-    /** A quote is about some lines if the terms that it shares with them have this IDF together. */
-    NAMES_THE_LINES,
-    /** Where the lines have few rare words, this share of them is enough. */
-    SHARE_OF_THE_LINES,
     /** Prose is quoted, and not the code beside it, if it has this share of what matches the query. */
     SHARE_IN_PROSE,
     /** A quote is about code that no commit has had if this share of the votes says so. */
@@ -69,5 +65,7 @@ public enum Threshold {
     /** Talk that is only near some edits is about their lines if its words have so many votes. */
     NAMES_NEAR_LINES,
     /** Later lines deal with an open end if they have this share of its words. */
-    DEALT_WITH
+    DEALT_WITH,
+    /** A conversation knows of a reason if it has this share of those of its words that the code lacks. */
+    KNOWS_THE_REASON
 }

@@ -1,7 +1,6 @@
 package rekal.search.recall;
 
 import java.util.Optional;
-import rekal.capture.ledger.StoredNote;
 import rekal.search.quote.Quote;
 import rekal.search.standing.Standing;
 
@@ -10,14 +9,11 @@ import rekal.search.standing.Standing;
  *
  * @param about the same for all reminders of one thing, which is told once in a session
  * @param text what follows "rekal recalls"
+ * @param sessionId with {@link #NO_TURN}, the hash of the commit whose message is quoted
  * @param quote the one in the text whose standing is still to be checked
- * @param note the same, if the text is a note's
  */
-public record Reminder(
-        long about, String text, String sessionId, int turn, Optional<Quote> quote, Optional<StoredNote> note) {
-    public Reminder(long about, String text, String sessionId, int turn, Optional<Quote> quote) {
-        this(about, text, sessionId, turn, quote, Optional.empty());
-    }
+public record Reminder(long about, String text, String sessionId, int turn, Optional<Quote> quote) {
+    public static final int NO_TURN = -1;
 
     public Reminder(long about, String text, String sessionId, int turn) {
         this(about, text, sessionId, turn, Optional.empty());

@@ -143,13 +143,23 @@ public final class Cues implements Labeller {
 
     @Override
     public List<String> givenUpIn(String text) {
+        return objectsOf(Label.REVERSAL, text);
+    }
+
+    @Override
+    public List<String> ruledOutIn(String text) {
+        return objectsOf(Label.PROHIBITION, text);
+    }
+
+    /** What follows each phrase of a label, up to the end of its clause. */
+    private List<String> objectsOf(Label label, String text) {
         String folded = folded(text);
         List<String> objects = new ArrayList<>();
         for (int at = nextWord(folded, 0); at < folded.length(); at = nextWord(folded, endOfWord(folded, at))) {
             for (Cue cue : cuesAt(folded, at)) {
                 int start = at + cue.phrase().length();
                 Matcher end = END_OF_OBJECT.matcher(folded);
-                if (cue.label() == Label.REVERSAL && end.find(start)) {
+                if (cue.label() == label && end.find(start)) {
                     objects.add(text.substring(start, end.start()).strip());
                 }
             }

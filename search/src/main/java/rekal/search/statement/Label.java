@@ -36,6 +36,10 @@ public enum Label {
     NEGATION,
     /** Says that something is given up. */
     REVERSAL,
+    /** Forbids or turns down what it names next. */
+    PROHIBITION,
+    /** Asks for something that was there before. */
+    RESTORATION,
     /** Only says what the agent will do next, or asks whether it should. */
     NARRATION,
     /** Reports progress, such as passing tests. */

@@ -18,4 +18,9 @@ public interface Labeller {
     default List<String> givenUpIn(String text) {
         return List.of();
     }
+
+    /** The words for each thing that a text forbids or turns down. */
+    default List<String> ruledOutIn(String text) {
+        return List.of();
+    }
 }

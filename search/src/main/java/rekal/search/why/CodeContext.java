@@ -47,7 +47,8 @@ public record CodeContext(String code, String comment, String declaration, Strin
                 String.join("\n", file.subList(Math.max(0, from), Math.min(file.size(), to))), MOST_CHARACTERS);
     }
 
-    static Set<String> termsOf(String code) {
+    /** Without the words of programming languages. */
+    public static Set<String> termsOf(String code) {
         Set<String> terms = new LinkedHashSet<>(TextTerms.of(code));
         terms.removeIf(term -> SYNTAX.contains(term) || (term.length() == 1 && term.charAt(0) < 128));
         return terms;

@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the comments that belong to a line of code. */
-final class Comments {
+public final class Comments {
     private static final Pattern OPENING = Pattern.compile("//|/\\*|\\*(?: |/|$)|#(?: |#|$)|-- |<!--|;; |\"\"\"");
     private static final Pattern TRAILING = Pattern.compile("\\s(?://|# |-- |/\\*)(.*)");
     private static final int MOST_LINES = 8;
@@ -16,6 +16,13 @@ final class Comments {
 
     static boolean isComment(String stripped) {
         return OPENING.matcher(stripped).lookingAt();
+    }
+
+    /** A line without its comment. */
+    public static String codeOf(String line) {
+        Matcher trailing = TRAILING.matcher(line);
+        String code = trailing.find() ? line.substring(0, trailing.start()) : line;
+        return isComment(line.strip()) ? "" : code;
     }
 
     /** The comment at the end of a line and the nearest one above it. With neither, the one just below, such as a docstring. Lines count from 0. */

@@ -14,7 +14,6 @@ import rekal.search.quote.Ranker;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TextTerms;
-import rekal.search.statement.TurnRef;
 
 /** Scores the notes that are about some code, by how they lie on its lines and by their words. */
 record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) {
@@ -59,7 +58,7 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
         if (cover.isEmpty() && !noted.byAWriter()) {
             return Optional.empty();
         }
-        Quote quote = quoteOf(note);
+        Quote quote = Quote.ofNote(splitter, note);
         boolean citesIt = note.cites().stream().anyMatch(cited -> isQuoted(cited, bestQuote));
         if (cover.isEmpty() && !isAboutTheLine(noted, quote, citesIt)) {
             return Optional.empty();
@@ -93,7 +92,7 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
         if (cover.isEmpty() && !(noted.ofTheWork() && note.lines().isEmpty())) {
             return Optional.empty();
         }
-        Quote quote = quoteOf(note);
+        Quote quote = Quote.ofNote(splitter, note);
         if (cover.isEmpty() && !namesTheDeclaration(quote)) {
             return Optional.empty();
         }
@@ -109,7 +108,7 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
 
     /** As one of the main notes on the work that it was written for. */
     Candidate<Fit> forWork(Noted noted) {
-        Quote quote = quoteOf(noted.note());
+        Quote quote = Quote.ofNote(splitter, noted.note());
         return Ranker.MAIN_NOTE.rank(quote, featuresOf(noted, quote, Optional.empty()), fitOf(noted, Optional.empty()));
     }
 
@@ -149,11 +148,5 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
     /** A quote lacks the marks of a list, so only the end of the statement is looked for. */
     static boolean isQuoted(StoredNote.Citation cited, String quote) {
         return quote.contains(cited.text().substring(cited.text().length() / 4));
-    }
-
-    private Quote quoteOf(StoredNote note) {
-        StoredNote.Citation cited = note.cites().getFirst();
-        TurnRef turn = new TurnRef(cited.sessionId(), cited.turn(), cited.role(), cited.time());
-        return new Quote(List.of(splitter.unsplit(turn, note.text())), 0, 0);
     }
 }

@@ -22,34 +22,34 @@ import rekal.search.why.Explanation;
  * @param lines the numbers of its lines, in order
  * @param writtenTo the file of the edit that counts most; null for a commit
  */
-public record Finding(
+public record Contribution(
         LinkedCommit.Link link,
         List<String> commits,
         List<Integer> lines,
         @Nullable String writtenTo) {
-    /** Joins the findings of each family. Those with more lines come first, and otherwise the order is kept. */
-    public static List<Finding> byFamily(List<Finding> findings) {
-        Map<Integer, List<Finding>> families = findings.stream()
+    /** Joins the contributions of each family. Those with more lines come first, and otherwise the order is kept. */
+    public static List<Contribution> byFamily(List<Contribution> contributions) {
+        Map<Integer, List<Contribution>> families = contributions.stream()
                 .collect(Collectors.groupingBy(
-                        finding -> finding.link().family(), LinkedHashMap::new, Collectors.toList()));
+                        contribution -> contribution.link().family(), LinkedHashMap::new, Collectors.toList()));
         return families.values().stream()
-                .map(Finding::join)
-                .sorted(Comparator.comparingInt(finding -> -finding.lines().size()))
+                .map(Contribution::join)
+                .sorted(Comparator.comparingInt(contribution -> -contribution.lines().size()))
                 .toList();
     }
 
-    private static Finding join(List<Finding> parts) {
+    private static Contribution join(List<Contribution> parts) {
         Map<List<Integer>, Double> weights = parts.stream()
                 .collect(Collectors.groupingBy(
-                        Finding::place,
+                        Contribution::place,
                         Collectors.summingDouble(part -> part.link().lines())));
-        Finding main = parts.stream()
+        Contribution main = parts.stream()
                 .max(Comparator.comparingDouble(part -> weights.getOrDefault(part.place(), 0.0)))
                 .orElseThrow();
         Set<Evidence> evidence = EnumSet.noneOf(Evidence.class);
         parts.forEach(part -> evidence.addAll(part.link().evidence()));
         LinkedCommit.Link link = main.link();
-        return new Finding(
+        return new Contribution(
                 new LinkedCommit.Link(link.family(), evidence, link.lines(), link.member(), link.turn(), link.time()),
                 parts.stream()
                         .flatMap(part -> part.commits().stream())

@@ -1,0 +1,174 @@
+package rekal.search.check;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import rekal.capture.git.ChangedFile;
+
+/** What a change takes out and puts in, apart from moves, renames, reformatting, comments and lines that only grew. */
+public final class ChangeAnalysis {
+    /** A line that keeps this share of its tokens is still the same line. */
+    private static final double SAME_LINE = 0.6;
+
+    /** A line has been altered, and not rewritten, if at most so many of its tokens are replaced. */
+    private static final int FEW_TOKENS = 3;
+
+    private static final Set<String> NEGATIONS = Set.of("!", "not");
+
+    private final boolean wholeFiles;
+    private final List<Hunk> hunks;
+    private final Shingles added = new Shingles();
+    private final Shingles removed = new Shingles();
+    private final Map<String, Shingles> addedByFile = new HashMap<>();
+    private final Map<String, Set<String>> addedTerms = new HashMap<>();
+    private final Counterparts counterparts;
+    private final Renames renames = new Renames();
+    private final List<Loss> losses = new ArrayList<>();
+
+    /** Without {@code wholeFiles}, only the changed parts are known, and not whether the code has them. */
+    public ChangeAnalysis(List<ChangedFile> files, boolean wholeFiles) {
+        this.wholeFiles = wholeFiles;
+        List<Hunk> all = files.stream()
+                .filter(file -> FileKind.of(file.path()) != FileKind.GENERATED)
+                .map(Hunk::of)
+                .filter(ofAFile -> ofAFile.stream().noneMatch(Hunk::resolvesAConflict))
+                .flatMap(List::stream)
+                .toList();
+        for (Hunk hunk : all) {
+            added.add(hunk.added());
+            removed.add(hunk.removed());
+            addedByFile.computeIfAbsent(hunk.file().path(), _ -> new Shingles()).add(hunk.added());
+        }
+        List<Hunk> ofCode = all.stream().filter(ChangeAnalysis::isOfCode).toList();
+        hunks = ofCode.isEmpty() ? all : ofCode;
+        counterparts = new Counterparts(hunks);
+        for (Hunk hunk : hunks) {
+            gone(hunk).forEach(line -> counterparts.of(line, hunk).ifPresent(after -> renames.learn(line, after)));
+        }
+        for (Hunk hunk : hunks) {
+            // A test or a document that is rewritten follows a change of the code.
+            lossesOf(hunk).stream()
+                    .filter(loss -> isOfCode(hunk) || loss.kind() == Loss.Kind.DELETED)
+                    .forEach(losses::add);
+        }
+    }
+
+    private static boolean isOfCode(Hunk hunk) {
+        return FileKind.of(hunk.file().path()) == FileKind.CODE;
+    }
+
+    /** Whether no line of code is touched. */
+    public boolean isEmpty() {
+        return hunks.stream().allMatch(hunk -> gone(hunk).isEmpty() && newLinesOf(hunk).isEmpty());
+    }
+
+    /** Of tests and documents, only if the change has nothing else. */
+    List<Hunk> hunks() {
+        return hunks;
+    }
+
+    public Set<String> paths() {
+        return addedByFile.keySet();
+    }
+
+    boolean isOfWholeFiles() {
+        return wholeFiles;
+    }
+
+    /** Whether a hunk changes what the code does. */
+    boolean alters(Hunk hunk) {
+        return hunk.removed().isEmpty()
+                ? newLinesOf(hunk).stream().anyMatch(line -> !line.isImport())
+                : gone(hunk).stream().anyMatch(line -> fateOf(line, hunk).isPresent())
+                        || newLinesOf(hunk).size() > hunk.removed().size();
+    }
+
+    List<Loss> losses() {
+        return losses;
+    }
+
+    /** The lines that a hunk adds, and that were not moved there. */
+    List<CodeLine> newLinesOf(Hunk hunk) {
+        return hunk.added().stream().filter(line -> !removed.have(line)).toList();
+    }
+
+    int addedLines() {
+        return hunks.stream().mapToInt(hunk -> hunk.added().size()).sum();
+    }
+
+    /** The words of all the code that is added to a file. */
+    Set<String> termsAddedTo(ChangedFile file) {
+        return addedTerms.computeIfAbsent(
+                file.path(),
+                _ -> CodeLine.termsOf(Hunk.of(file).stream()
+                        .flatMap(hunk -> hunk.added().stream())
+                        .toList()));
+    }
+
+    /** A short line in another file is there by chance. */
+    private List<CodeLine> gone(Hunk hunk) {
+        Shingles inTheFile = addedByFile.getOrDefault(hunk.file().path(), added);
+        return hunk.removed().stream()
+                .filter(line -> !line.isImport() && !(line.weight() < 1 ? inTheFile : added).have(line))
+                .toList();
+    }
+
+    /** A distinctive line that lives on parts the lost ones before it from those after it. */
+    private List<Loss> lossesOf(Hunk hunk) {
+        Map<Integer, Loss.Kind> fates = new HashMap<>();
+        gone(hunk).forEach(line -> fateOf(line, hunk).ifPresent(kind -> fates.put(line.place(), kind)));
+        List<List<CodeLine>> runs = new ArrayList<>(List.of(new ArrayList<>()));
+        for (CodeLine line : hunk.removed()) {
+            if (fates.containsKey(line.place())) {
+                runs.getLast().add(line);
+            } else if (line.weight() == 1) {
+                runs.add(new ArrayList<>());
+            }
+        }
+        List<Loss> found = new ArrayList<>();
+        for (List<CodeLine> run : runs) {
+            run.stream()
+                    .map(line -> fates.getOrDefault(line.place(), Loss.Kind.REWRITTEN))
+                    .min(Comparator.naturalOrder())
+                    .map(kind -> new Loss(hunk, kind, run, lostTermsOf(run, hunk)))
+                    .filter(loss -> loss.kind() != Loss.Kind.REWRITTEN
+                            || !loss.terms().isEmpty())
+                    .ifPresent(found::add);
+        }
+        return found;
+    }
+
+    private Set<String> lostTermsOf(List<CodeLine> lines, Hunk hunk) {
+        Set<String> terms = CodeLine.termsOf(lines);
+        terms.removeAll(termsAddedTo(hunk.file()));
+        terms.removeAll(CodeLine.termsOf(lines.stream()
+                .flatMap(line -> counterparts.of(line, hunk).stream())
+                .toList()));
+        return terms;
+    }
+
+    /** Empty if the line's effect lives on. */
+    private Optional<Loss.Kind> fateOf(CodeLine line, Hunk hunk) {
+        Optional<CodeLine> counterpart = counterparts.of(line, hunk);
+        if (counterpart.isEmpty()) {
+            return Optional.of(newLinesOf(hunk).isEmpty() ? Loss.Kind.DELETED : Loss.Kind.REWRITTEN);
+        }
+        CodeLine after = counterpart.get();
+        List<String> lost = line.without(after);
+        List<String> gained = after.without(line);
+        if (renames.explain(line, after, hunk.file())) {
+            return Optional.empty();
+        }
+        if (lost.isEmpty()) {
+            boolean negated = !gained.isEmpty() && NEGATIONS.containsAll(gained);
+            return negated ? Optional.of(Loss.Kind.ALTERED) : Optional.empty();
+        }
+        boolean isSmall = Math.max(lost.size(), gained.size()) <= FEW_TOKENS && line.shareIn(after) >= SAME_LINE;
+        // With nothing gained, a condition or an argument was dropped.
+        return Optional.of(isSmall || gained.isEmpty() ? Loss.Kind.ALTERED : Loss.Kind.REWRITTEN);
+    }
+}

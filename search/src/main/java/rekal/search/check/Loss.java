@@ -1,0 +1,35 @@
+package rekal.search.check;
+
+import java.util.List;
+import java.util.Set;
+import rekal.capture.git.ChangedFile;
+
+/**
+ * Some lines, close together, whose effect a change takes out or alters.
+ *
+ * @param terms those of their words that nothing in their place has
+ */
+record Loss(Hunk hunk, Kind kind, List<CodeLine> lines, Set<String> terms) {
+    /** What became of the lines, the mildest first. */
+    enum Kind {
+        /** Other code stands in their place. */
+        REWRITTEN,
+        /** The line is there, with another value or the opposite test. */
+        ALTERED,
+        /** Nothing stands in their place. */
+        DELETED
+    }
+
+    ChangedFile file() {
+        return hunk.file();
+    }
+
+    /** The number of the first line, in the file as it was. */
+    int first() {
+        return lines.getFirst().place() + 1;
+    }
+
+    int last() {
+        return lines.getLast().place() + 1;
+    }
+}

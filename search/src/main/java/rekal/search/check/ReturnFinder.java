@@ -1,0 +1,191 @@
+package rekal.search.check;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rekal.capture.git.ChangedFile;
+import rekal.capture.git.CommitMessage;
+import rekal.capture.ledger.StoredNote;
+import rekal.capture.session.Hashes;
+import rekal.index.line.LineSnapshot;
+import rekal.index.link.LinkedCommit;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.FeatureVector;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.standing.NoteCommits;
+import rekal.search.statement.Label;
+import rekal.search.statement.TurnRef;
+import rekal.search.why.CodeContext;
+import rekal.search.why.CodeWriter;
+import rekal.search.why.ReasonOffers;
+
+/** Finds the commits that removed lines which a change puts back, and why they did. */
+record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
+    /** Lines that weigh this much together do not come back by chance. */
+    private static final double MANY_LINES = 4;
+
+    /** Fewer must be this share of all that their commit removed, or else replace what it put in their place. */
+    private static final double MOST_OF_A_COMMIT = 0.5;
+
+    private static final double LEAST_WEIGHT = 0.5;
+
+    /** What a change puts back of one commit's removals. */
+    private static final class Return {
+        private final LineSnapshot.Commit commit;
+        private final Map<Hunk, List<CodeLine>> lines = new IdentityHashMap<>();
+        private final List<Hunk> hunks = new ArrayList<>();
+        private final Set<String> texts = new HashSet<>();
+        private double weight;
+        private boolean reverses;
+
+        Return(LineSnapshot.Commit commit) {
+            this.commit = commit;
+        }
+
+        void add(Hunk hunk, CodeLine line, double itsWeight) {
+            if (!lines.containsKey(hunk)) {
+                hunks.add(hunk);
+            }
+            lines.computeIfAbsent(hunk, _ -> new ArrayList<>()).add(line);
+            weight += texts.add(line.text().strip()) ? itsWeight : 0;
+        }
+
+        List<CodeLine> linesOf(Hunk hunk) {
+            return lines.getOrDefault(hunk, List.of());
+        }
+
+        boolean isMostOfIt() {
+            return weight >= MOST_OF_A_COMMIT * commit.removed();
+        }
+
+        boolean isNoChance() {
+            return weight >= MANY_LINES || (weight >= LEAST_WEIGHT && (reverses || isMostOfIt()));
+        }
+
+        Hunk largest() {
+            return Collections.max(hunks, Comparator.comparingInt(hunk -> linesOf(hunk).size()));
+        }
+    }
+
+    List<Suspect> find() throws IOException {
+        List<Suspect> found = new ArrayList<>();
+        Set<String> explained = new HashSet<>();
+        for (Return each : returns()) {
+            // Where a line was removed more than once, the commit that has most of the change speaks for it.
+            boolean isNew = each.texts.stream().filter(explained::contains).count() * 2 <= each.texts.size();
+            Optional<CommitMessage> message = isNew ? memory.pastMessage(each.commit.sha()) : Optional.empty();
+            if (message.isPresent()) {
+                explained.addAll(each.texts);
+                if (!authors.made(each.commit.sha(), memory.links(), each.largest().file().path())) {
+                    reasonFor(each, message.get()).ifPresent(found::add);
+                }
+            }
+        }
+        return found;
+    }
+
+    /** The heaviest first, and of equal ones the newest. */
+    private List<Return> returns() {
+        Map<String, Return> byCommit = new HashMap<>();
+        Map<String, Set<String>> present = new HashMap<>();
+        for (Hunk hunk : change.hunks()) {
+            ChangedFile file = hunk.file();
+            for (CodeLine line : change.newLinesOf(hunk)) {
+                for (LineSnapshot.Hit hit : memory.lines().removing(line.text(), file.path())) {
+                    boolean isThere = present.computeIfAbsent(
+                                    file.path(),
+                                    _ -> file.before().stream().map(Hashes::dense).collect(Collectors.toSet()))
+                            .contains(Hashes.dense(line.text()));
+                    if (!isThere && (hit.inThatFile() || line.weight() == 1) && !line.isImport()) {
+                        // In another file it may be a copy of something that was only moved or shared.
+                        byCommit.computeIfAbsent(hit.commit().sha(), _ -> new Return(hit.commit()))
+                                .add(hunk, line, hit.inThatFile() ? line.weight() : line.weight() / 2);
+                    }
+                }
+            }
+        }
+        byCommit.values().forEach(each -> each.reverses = takesOutItsLines(each));
+        return byCommit.values().stream()
+                .filter(each -> each.commit.time() <= authors.until() && each.isNoChance())
+                .sorted(Comparator.<Return>comparingDouble(each -> -each.weight)
+                        .thenComparingLong(each -> -each.commit.time())
+                        .thenComparing(each -> each.commit.sha()))
+                .toList();
+    }
+
+    private boolean takesOutItsLines(Return each) {
+        return each.hunks.stream()
+                .anyMatch(hunk -> hunk.removed().stream()
+                        .flatMap(line -> memory.lines().adding(line.text(), hunk.file().oldPath()).stream())
+                        .anyMatch(hit -> hit.inThatFile() && hit.commit().equals(each.commit)));
+    }
+
+    private Optional<Suspect> reasonFor(Return each, CommitMessage message) throws IOException {
+        Hunk hunk = each.largest();
+        List<CodeLine> lines = each.linesOf(hunk);
+        ReasonOffers offers = new ReasonOffers(
+                memory.snapshot(),
+                memory.splitter(),
+                CodeContext.ofLines(
+                        hunk.file().path(),
+                        hunk.file().after(),
+                        lines.getFirst().place() + 1,
+                        lines.getLast().place() + 1,
+                        message.subject()));
+        List<Candidate<ReasonOffers.Offer>> offered = new ArrayList<>(offers.partsOf(message, each.isMostOfIt()));
+        LinkedCommit linked = memory.links().commits().get(message.sha());
+        for (LinkedCommit.Link link : linked == null ? List.<LinkedCommit.Link>of() : linked.links()) {
+            if (memory.audience().families().test(link.family())) {
+                offered.addAll(saidBy(link, message.sha(), offers));
+            }
+        }
+        return offered.stream()
+                .map(offer -> Ranker.BRINGS_BACK.rank(offer.quote(), offer.features(), offer.detail()))
+                .filter(offer -> offer.score() >= Ranker.BRINGS_BACK.threshold(Threshold.LEAST_SCORE))
+                .min(Candidate.bestFirst())
+                .or(() -> each.isMostOfIt() ? subjectOf(message) : Optional.empty())
+                .map(offer -> new Suspect(
+                        Finding.Kind.BRINGS_BACK,
+                        hunk,
+                        Collections.max(lines, Comparator.comparingDouble(CodeLine::weight)),
+                        offer,
+                        message.sha()));
+    }
+
+    /** A family's notes on a commit, or else its words. */
+    private List<Candidate<ReasonOffers.Offer>> saidBy(LinkedCommit.Link link, String commit, ReasonOffers offers)
+            throws IOException {
+        List<StoredNote> all = memory.notesOf(link.family());
+        List<StoredNote> notes =
+                all.stream().filter(note -> commit.equals(note.commit())).toList();
+        if (notes.isEmpty() && !all.isEmpty()) {
+            NoteCommits today = new NoteCommits(memory.standings(), memory.links(), link.family(), all);
+            notes = all.stream().filter(note -> commit.equals(today.of(note))).toList();
+        }
+        notes = notes.stream().filter(note -> note.kind() != StoredNote.Kind.OPEN).toList();
+        CodeWriter.Anchor edit = new CodeWriter.Anchor(link.member(), link.turn(), link.time());
+        return notes.isEmpty()
+                ? offers.quotesOf(new CodeWriter(link.family(), List.of(edit), commit, false), memory::mayTell)
+                : offers.notesOfTheWork(link.family(), notes);
+    }
+
+    /** Where a commit is reversed, its subject tells what is lost, unless that was mere upkeep. */
+    private Optional<Candidate<ReasonOffers.Offer>> subjectOf(CommitMessage message) {
+        Quote subject =
+                Quote.ofText(memory.splitter(), new TurnRef(message.sha(), 0, null, message.authored()), message.subject());
+        return Optional.of(subject)
+                .filter(_ -> subject.terms().size() > 2 && !subject.is(Label.CHORE))
+                .map(_ -> Ranker.BRINGS_BACK.rank(subject, FeatureVector.NONE, ReasonOffers.of(subject, message.author())));
+    }
+}

@@ -1,0 +1,224 @@
+package rekal.search.check;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.git.ChangedFile;
+import rekal.capture.ledger.CodeChanges;
+import rekal.capture.ledger.StoredNote;
+import rekal.index.line.LineSnapshot;
+import rekal.index.link.Attribution;
+import rekal.index.link.LinkedCommit;
+import rekal.index.lucene.Idf;
+import rekal.index.lucene.NoteIndex;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.FeatureVector;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.quote.WeightedTerms;
+import rekal.search.standing.Claim;
+import rekal.search.statement.TextTerms;
+import rekal.search.why.CodeContext;
+import rekal.search.why.CodePlace;
+import rekal.search.why.Reason;
+import rekal.search.why.ReasonOffers;
+
+/** Finds the reasons for the lines that a change takes out or alters. */
+record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
+    private static final int MOST_WRITERS = 2;
+
+    /** The notes on so many lines around a loss are read too, since it may lie between their lines. */
+    private static final int AROUND = 4;
+
+    /** A commit whose lines weigh no more does one thing, so all of its message is about all of its code. */
+    private static final int SMALL_COMMIT = 25;
+
+    List<Suspect> find() throws IOException {
+        WriterFinder writers = new WriterFinder(
+                memory.catalog(),
+                change.losses().stream().map(UndoFinder::placeOf).toList(),
+                authors.until());
+        List<Suspect> found = new ArrayList<>();
+        for (Loss loss : change.losses()) {
+            of(loss, writers.of(placeOf(loss))).ifPresent(found::add);
+        }
+        return found;
+    }
+
+    private static WriterFinder.Place placeOf(Loss loss) {
+        return new WriterFinder.Place(loss.file().oldPath(), loss.file().before(), loss.lines());
+    }
+
+    private Optional<Suspect> of(Loss loss, List<WriterFinder.Writer> all) throws IOException {
+        if (!all.isEmpty() && authors.changed(all.getFirst().family(), loss.file().path())) {
+            return Optional.empty();
+        }
+        List<WriterFinder.Writer> writers = all.stream()
+                .filter(writer -> !authors.changed(writer.family(), loss.file().path()))
+                .limit(MOST_WRITERS)
+                .toList();
+        List<LineSnapshot.Commit> commits = commitsOf(loss);
+        Map<Integer, List<StoredNote>> notes = notesOn(loss, writers);
+        if (writers.isEmpty() && commits.isEmpty() && notes.isEmpty()) {
+            return Optional.empty();
+        }
+        ChangedFile file = loss.file();
+        ReasonOffers offers = new ReasonOffers(
+                memory.snapshot(),
+                memory.splitter(),
+                CodeContext.ofLines(file.oldPath(), file.before(), loss.first(), loss.last(), ""));
+        CodePlace place = new CodePlace(
+                file.oldPath(), pathsOf(writers), file.before(), loss.first(), loss.last(), List.of(), false);
+        List<Candidate<ReasonOffers.Offer>> offered = new ArrayList<>(offers.notesOn(
+                place,
+                notes,
+                writers.stream().map(WriterFinder.Writer::family).collect(Collectors.toSet()),
+                memory.links()));
+        // A note on these very lines was written from the same turns and the same message.
+        if (offered.stream().noneMatch(note -> note.features().valueOf(Feature.COVERS) > 0 && note.score() >= 0)) {
+            for (WriterFinder.Writer writer : writers) {
+                if (memory.audience().families().test(writer.family())) {
+                    offered.addAll(offers.quotesOf(writer.asCodeWriter(), memory::mayTell));
+                }
+            }
+            for (LineSnapshot.Commit commit : commits) {
+                memory.messages()
+                        .find(commit.sha())
+                        .ifPresent(message -> offered.addAll(offers.partsOf(message, commit.added() <= SMALL_COMMIT)));
+            }
+        }
+        for (Candidate<ReasonOffers.Offer> offer : ranked(offered, loss)) {
+            if (stands(offer, offers, commits)) {
+                return Optional.of(new Suspect(
+                        Finding.Kind.UNDOES,
+                        loss.hunk(),
+                        lineNamedBy(offer.quote(), loss),
+                        offer,
+                        commitOf(offer.detail().reason(), commits, writers)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Set<String> pathsOf(List<WriterFinder.Writer> writers) {
+        return writers.stream()
+                .flatMap(writer -> writer.edits().stream())
+                .map(each -> each.edit().path())
+                .collect(Collectors.toSet());
+    }
+
+    private Map<Integer, List<StoredNote>> notesOn(Loss loss, List<WriterFinder.Writer> writers) throws IOException {
+        Map<Integer, List<StoredNote>> notes =
+                memory.notesNear(loss.file().before(), loss.first() - 1 - AROUND, loss.last() + AROUND);
+        for (WriterFinder.Writer writer : writers) {
+            notes.put(writer.family(), memory.notesOf(writer.family()));
+        }
+        notes.keySet().removeIf(family -> authors.changed(family, loss.file().path()));
+        notes.replaceAll((_, own) -> own.stream()
+                .filter(note -> note.kind() != StoredNote.Kind.OPEN
+                        && authors.follow(note.cites().getFirst().time()))
+                .toList());
+        notes.values().removeIf(List::isEmpty);
+        return notes;
+    }
+
+    /** Those that added the lines, the likeliest first. Whether they are in the baseline's past is not known yet. */
+    private List<LineSnapshot.Commit> commitsOf(Loss loss) {
+        Map<LineSnapshot.Commit, Double> weights = new HashMap<>();
+        for (CodeLine line : loss.lines()) {
+            List<LineSnapshot.Hit> hits =
+                    memory.lines().adding(line.text(), loss.file().oldPath());
+            boolean mayHaveMoved = line.weight() == 1 && hits.stream().noneMatch(LineSnapshot.Hit::inThatFile);
+            hits.stream()
+                    .filter(hit -> hit.inThatFile() || (mayHaveMoved && hits.size() == 1))
+                    .filter(hit -> hit.commit().time() <= authors.until())
+                    .forEach(hit -> weights.merge(hit.commit(), (double) line.weight() / hits.size(), Double::sum));
+        }
+        return weights.keySet().stream()
+                .filter(commit -> !authors.made(commit.sha(), memory.links(), loss.file().path()))
+                .sorted(Comparator.<LineSnapshot.Commit>comparingDouble(commit -> -weights.getOrDefault(commit, 0d))
+                        .thenComparingLong(commit -> -commit.time()))
+                .limit(MOST_WRITERS)
+                .toList();
+    }
+
+    private List<Candidate<ReasonOffers.Offer>> ranked(List<Candidate<ReasonOffers.Offer>> offers, Loss loss) {
+        Idf idf = new Idf(memory.snapshot());
+        WeightedTerms lost = WeightedTerms.of(loss.terms(), idf);
+        Set<String> added = change.termsAddedTo(loss.file());
+        FeatureVector ofTheLoss = FeatureVector.NONE
+                .with(Feature.DELETED, loss.kind() == Loss.Kind.DELETED)
+                .with(Feature.ALTERED, loss.kind() == Loss.Kind.ALTERED)
+                .with(Feature.LOST_LINES, Math.log(loss.lines().size()))
+                .with(Feature.ADDED_LINES, Math.log(Math.max(1, change.addedLines())));
+        List<Candidate<ReasonOffers.Offer>> ranked = new ArrayList<>();
+        for (Candidate<ReasonOffers.Offer> offer : offers) {
+            // An altered line keeps most of its words, and yet no longer does what they were for.
+            double served = loss.kind() == Loss.Kind.ALTERED
+                    ? 0
+                    : WeightedTerms.of(offer.quote().terms(), idf).match(added);
+            FeatureVector features = offer.features()
+                    .with(ofTheLoss)
+                    .with(Feature.LOST_CODE, lost.match(offer.quote().terms()))
+                    .with(Feature.NEW_CODE, served);
+            ranked.add(Ranker.UNDOES.rank(offer.quote(), features, offer.detail()));
+        }
+        return ranked.stream()
+                .filter(offer -> offer.score() >= Ranker.UNDOES.threshold(Threshold.LEAST_SCORE))
+                .sorted(Candidate.bestFirst())
+                .toList();
+    }
+
+    /** What is said of these very lines stands as long as they do, whatever became of the rest of that work. */
+    private boolean stands(Candidate<ReasonOffers.Offer> offer, ReasonOffers offers, List<LineSnapshot.Commit> commits)
+            throws IOException {
+        StoredNote note = offer.detail().note();
+        if (offer.detail().reason().kind() == Reason.Kind.COMMIT) {
+            return memory.baseline().includes(offer.quote().turn().source());
+        }
+        boolean isOnTheLines = change.isOfWholeFiles()
+                && (offer.features().valueOf(Feature.COVERS) > 0 || offers.areNamedBy(offer.quote()));
+        if (note == null) {
+            return isOnTheLines || !memory.standings().of(offer.quote(), Claim.DESIGN).isDead();
+        }
+        return (isOnTheLines && !new NoteIndex(memory.snapshot()).isReplaced(note))
+                || !memory.standings().of(note, memory.splitter()).isDead();
+    }
+
+    private static CodeLine lineNamedBy(Quote quote, Loss loss) {
+        return Collections.max(
+                loss.lines(),
+                Comparator.comparingInt(line -> TextTerms.shared(CodeLine.termsOf(List.of(line)), quote.terms())));
+    }
+
+    /** Null for lines that are not committed yet. */
+    private @Nullable String commitOf(Reason reason, List<LineSnapshot.Commit> commits, List<WriterFinder.Writer> writers) {
+        Stream<String> linked = writers.stream().flatMap(writer -> {
+            CodeChanges.Edit edit = writer.edits().getFirst().edit();
+            return memory.links().commitsOf(writer.family()).stream()
+                    .filter(commit -> commit.files().contains(edit.path()) && Attribution.precedes(edit, commit))
+                    .map(LinkedCommit::sha)
+                    .limit(MOST_WRITERS);
+        });
+        return Stream.of(
+                        Stream.ofNullable(reason.commit()),
+                        commits.stream().map(LineSnapshot.Commit::sha),
+                        linked)
+                .flatMap(Function.identity())
+                .filter(memory.baseline()::includes)
+                .findFirst()
+                .orElse(null);
+    }
+}

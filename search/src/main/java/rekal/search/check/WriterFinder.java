@@ -1,0 +1,124 @@
+package rekal.search.check;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.LineVariants;
+import rekal.index.link.LineWeights;
+import rekal.search.why.CodeWriter;
+
+/** Finds the edits that wrote some lines of a change, by their hashes and those of their neighbours. */
+final class WriterFinder {
+    private static final int NEIGHBOURS = 3;
+
+    /** The lines that an edit shares with a place must weigh so much, and the next if it was made to another file. */
+    private static final double IN_THE_FILE = 0.7;
+
+    private static final double ELSEWHERE = 2.5;
+
+    /** An edit with this share of the best one's lines is as likely the writer. Of those the first has the reason. */
+    private static final double AS_LIKELY = 0.5;
+
+    private static final int MOST_ANCHORS = 4;
+
+    /** Some lines of one version of a file. */
+    record Place(String path, List<String> file, List<CodeLine> lines) {
+        private Stream<String> around(CodeLine line) {
+            return file
+                    .subList(
+                            Math.max(0, line.place() - NEIGHBOURS),
+                            Math.min(file.size(), line.place() + NEIGHBOURS + 1))
+                    .stream();
+        }
+    }
+
+    /** A family's part in a place. Its edits are in order. */
+    record Writer(int family, List<EditCatalog.Authored> edits, List<CodeLine> lines) {
+        CodeWriter asCodeWriter() {
+            return new CodeWriter(
+                    family,
+                    edits.stream()
+                            .limit(MOST_ANCHORS)
+                            .map(each -> new CodeWriter.Anchor(
+                                    each.member().number(),
+                                    each.edit().turn(),
+                                    each.edit().time()))
+                            .toList(),
+                    null,
+                    false);
+        }
+    }
+
+    private final Map<String, long[]> hashes = new HashMap<>();
+    private final Map<Long, List<EditCatalog.Authored>> writers;
+    private final long until;
+
+    /** {@code places} are all that will be asked about. Edits after {@code until} do not count. */
+    WriterFinder(EditCatalog catalog, List<Place> places, long until) {
+        this.until = until;
+        LongHashSet wanted = new LongHashSet();
+        for (Place place : places) {
+            place.lines().stream()
+                    .flatMap(place::around)
+                    .filter(line -> LineWeights.weight(line) > 0)
+                    .forEach(line -> wanted.addAll(hashes.computeIfAbsent(
+                            line, _ -> LineVariants.hashes(place.path(), line).toArray())));
+        }
+        writers = catalog.writersOf(wanted);
+    }
+
+    /** The one that wrote most comes first. */
+    List<Writer> of(Place place) {
+        Map<Integer, Writer> found = new LinkedHashMap<>();
+        for (CodeLine line : place.lines()) {
+            writerOf(line, place).ifPresent(edit -> {
+                Writer writer = found.computeIfAbsent(
+                        edit.member().family(), family -> new Writer(family, new ArrayList<>(), new ArrayList<>()));
+                writer.lines().add(line);
+                if (!writer.edits().contains(edit)) {
+                    writer.edits().add(edit);
+                    writer.edits().sort(Comparator.comparingLong(each -> each.edit().time()));
+                }
+            });
+        }
+        return found.values().stream()
+                .sorted(Comparator.comparingInt(writer -> -writer.lines().size()))
+                .toList();
+    }
+
+    private Optional<EditCatalog.Authored> writerOf(CodeLine line, Place place) {
+        Map<EditCatalog.Authored, Double> support = new IdentityHashMap<>();
+        editsOf(line.text()).filter(each -> each.edit().time() <= until).forEach(each -> support.put(each, 0d));
+        if (!support.isEmpty()) {
+            place.around(line)
+                    .distinct()
+                    .forEach(near -> editsOf(near)
+                            .forEach(each -> support.computeIfPresent(each, (_, sum) -> sum + LineWeights.weight(near))));
+        }
+        support.entrySet()
+                .removeIf(each ->
+                        each.getValue() < (each.getKey().edit().path().equals(place.path()) ? IN_THE_FILE : ELSEWHERE));
+        double best = support.values().stream().max(Double::compare).orElse(0d);
+        return support.entrySet().stream()
+                .filter(each -> each.getValue() >= AS_LIKELY * best)
+                .map(Map.Entry::getKey)
+                .min(Comparator.<EditCatalog.Authored>comparingLong(each -> each.edit().time())
+                        .thenComparingInt(each -> each.member().number())
+                        .thenComparing(each -> each.edit().path()));
+    }
+
+    private Stream<EditCatalog.Authored> editsOf(String line) {
+        return Arrays.stream(hashes.getOrDefault(line, new long[0]))
+                .mapToObj(hash -> writers.getOrDefault(hash, List.of()))
+                .flatMap(List::stream);
+    }
+}
