@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field;
@@ -14,12 +15,11 @@ import rekal.capture.git.Patch;
 import rekal.capture.session.Hashes;
 import rekal.index.link.LineVariants;
 import rekal.index.link.LineWeights;
-import rekal.index.link.TestFiles;
 
 /** A commit as a Lucene document. A line is a term: its hash, and then its path's. So a prefix finds it in any file. */
 final class LineDocuments {
     /** Changes when an index must be made anew. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     static final String SHA = "sha";
     static final String ADDED = "added";
@@ -85,11 +85,12 @@ final class LineDocuments {
         patch.files().forEach(file -> otherSide.apply(file).forEach(line -> moved.add(hashOf(line))));
         float total = 0;
         for (Patch.FilePatch file : patch.files()) {
-            for (String line : new HashSet<>(side.apply(file))) {
+            FileKind kind = FileKind.of(file.path());
+            for (String line : kind == FileKind.GENERATED ? Set.<String>of() : new HashSet<>(side.apply(file))) {
                 float weight = LineWeights.weight(line);
                 if (weight >= LEAST_WEIGHT && !moved.contains(hashOf(line))) {
                     document.add(new StringField(field, termOf(line, file.path()), Field.Store.NO));
-                    total += TestFiles.has(file.path()) ? 0 : weight;
+                    total += kind == FileKind.CODE ? weight : 0;
                 }
             }
         }

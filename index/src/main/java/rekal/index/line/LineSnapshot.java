@@ -25,7 +25,7 @@ public final class LineSnapshot implements AutoCloseable {
     private static final int MOST_HITS = 20;
 
     /**
-     * A commit, with the {@linkplain LineWeights weights} of all the lines that it added and removed outside of tests.
+     * A commit, with the {@linkplain LineWeights weights} of the lines of {@link FileKind#CODE} that it added and removed.
      *
      * @param time the committer's, in epoch milliseconds
      */

@@ -15,6 +15,7 @@ import rekal.capture.git.Revisions;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexedTurns;
@@ -24,9 +25,11 @@ import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.Label;
+import rekal.search.statement.Prose;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TextTerms;
 import rekal.search.statement.TurnRef;
+import rekal.search.why.Comments;
 import rekal.search.why.Reason;
 import rekal.search.why.ReasonOffers;
 
@@ -39,6 +42,9 @@ final class Awareness {
     private static final int TURNS_AFTER = 2;
 
     private static final int FEWEST_TERMS = 2;
+
+    /** So many lines on each side of a hunk are the code that it is talked about with. */
+    private static final int AROUND = 30;
 
     private record Turn(StoredSession session, StoredTurn turn, Set<String> terms) {}
 
@@ -89,7 +95,7 @@ final class Awareness {
                 Optional<Quote> words = Neighbours.quotes(
                                 memory.splitter().split(place, turn.turn().content()), Neighbours.Reach.BLOCK)
                         .stream()
-                        .filter(criteria::isPassedBy)
+                        .filter(quote -> Prose.isMostlyWords(quote.text()) && criteria.isPassedBy(quote))
                         .findFirst();
                 if (words.isPresent()) {
                     return Optional.of(ReasonOffers.of(words.get(), turn.session().author()).reason());
@@ -108,7 +114,7 @@ final class Awareness {
             turns.put(
                     family,
                     all.subList(Math.max(0, past - MOST_TURNS), Math.min(all.size(), past + TURNS_AFTER)).stream()
-                            .filter(turn -> !turn.abandoned())
+                            .filter(turn -> !turn.abandoned() && turn.role() != Role.SUMMARY)
                             .map(turn -> new Turn(
                                     session, turn, TextTerms.of(Titles.cut(turn.content(), Splitter.MOST_CHARACTERS))))
                             .toList());
@@ -129,10 +135,23 @@ final class Awareness {
                     Stream.concat(hunk.removed().stream(), hunk.added().stream()).toList());
             Set<String> own = new TreeSet<>(suspect.offer().quote().terms());
             code = WeightedTerms.of(own.stream().filter(ofTheCode::contains).toList(), idf);
+            // Any talk about this code has its words.
             own.removeAll(ofTheCode);
+            own.removeAll(TextTerms.of(String.join("\n", codeAround(hunk))));
             rationale = WeightedTerms.of(own, idf);
             commit = suspect.commit() == null ? null : Revisions.shorten(suspect.commit());
             bringsBack = suspect.kind() == Finding.Kind.BRINGS_BACK;
+        }
+
+        private static List<String> codeAround(Hunk hunk) {
+            List<String> file = hunk.file().before();
+            return file
+                    .subList(
+                            Math.max(0, hunk.span().oldStart() - AROUND),
+                            Math.min(file.size(), hunk.span().oldEnd() + AROUND))
+                    .stream()
+                    .map(Comments::codeOf)
+                    .toList();
         }
 
         boolean mayBePassedBy(Set<String> terms) {

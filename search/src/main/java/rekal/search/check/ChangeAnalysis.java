@@ -7,14 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import rekal.capture.git.ChangedFile;
+import rekal.index.line.FileKind;
 
 /** What a change takes out and puts in, apart from moves, renames, reformatting, comments and lines that only grew. */
 public final class ChangeAnalysis {
-    /** A line that keeps this share of its tokens is still the same line. */
-    private static final double SAME_LINE = 0.6;
-
-    /** A line has been altered, and not rewritten, if at most so many of its tokens are replaced. */
+    /** A line has been altered, and not rewritten, if at most so many of its values and operators are replaced. */
     private static final int FEW_TOKENS = 3;
 
     private static final Set<String> NEGATIONS = Set.of("!", "not");
@@ -109,8 +108,8 @@ public final class ChangeAnalysis {
                         .toList()));
     }
 
-    /** A short line in another file is there by chance. */
-    private List<CodeLine> gone(Hunk hunk) {
+    /** The lines that a hunk removes, and that were not moved away. A short one is in another file only by chance. */
+    List<CodeLine> gone(Hunk hunk) {
         Shingles inTheFile = addedByFile.getOrDefault(hunk.file().path(), added);
         return hunk.removed().stream()
                 .filter(line -> !line.isImport() && !(line.weight() < 1 ? inTheFile : added).have(line))
@@ -167,8 +166,9 @@ public final class ChangeAnalysis {
             boolean negated = !gained.isEmpty() && NEGATIONS.containsAll(gained);
             return negated ? Optional.of(Loss.Kind.ALTERED) : Optional.empty();
         }
-        boolean isSmall = Math.max(lost.size(), gained.size()) <= FEW_TOKENS && line.shareIn(after) >= SAME_LINE;
+        boolean ofValues = Math.max(lost.size(), gained.size()) <= FEW_TOKENS
+                && Stream.concat(lost.stream(), gained.stream()).noneMatch(Renames::isName);
         // With nothing gained, a condition or an argument was dropped.
-        return Optional.of(isSmall || gained.isEmpty() ? Loss.Kind.ALTERED : Loss.Kind.REWRITTEN);
+        return Optional.of(ofValues || gained.isEmpty() ? Loss.Kind.ALTERED : Loss.Kind.REWRITTEN);
     }
 }

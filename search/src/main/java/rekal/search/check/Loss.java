@@ -14,7 +14,7 @@ record Loss(Hunk hunk, Kind kind, List<CodeLine> lines, Set<String> terms) {
     enum Kind {
         /** Other code stands in their place. */
         REWRITTEN,
-        /** The line is there, with another value or the opposite test. */
+        /** The line is there, with another value, the opposite test or a part left out. */
         ALTERED,
         /** Nothing stands in their place. */
         DELETED

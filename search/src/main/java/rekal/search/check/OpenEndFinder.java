@@ -12,8 +12,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import rekal.capture.git.ChangedFile;
 import rekal.capture.ledger.StoredNote;
+import rekal.index.line.FileKind;
 import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.Idf;
 import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.quote.WeightedTerms;
 import rekal.search.standing.Claim;
 import rekal.search.statement.Label;
 import rekal.search.why.CodeContext;
@@ -25,6 +30,9 @@ import rekal.search.why.ReasonOffers;
 record OpenEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     /** Code that is added so near to a note's lines touches them. */
     private static final int AROUND = 2;
+
+    /** A remark with more identifiers is a list of places. */
+    private static final int MOST_NAMES = 3;
 
     List<Suspect> find() throws IOException {
         Remarks remarks = new Remarks(memory, authors);
@@ -47,11 +55,27 @@ record OpenEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             Optional<String> name = byName.keySet().stream()
                     .filter(remark.quote().terms()::contains)
                     .findFirst();
-            if (name.isPresent()) {
+            if (name.isPresent() && isAbout(requireNonNull(byName.get(name.get())), name.get(), remark.quote())) {
                 add(remark, requireNonNull(byName.get(name.get())), remarks, found);
             }
         }
         return found;
+    }
+
+    /** A function is touched for many reasons. So a remark must also have words of the changed lines, or be about that name alone. */
+    private boolean isAbout(Hunk hunk, String name, Quote quote) {
+        long names = CodeAnalyzer.INSTANCE.words(quote.text()).stream()
+                .filter(CodeAnalyzer.Word::joined)
+                .map(CodeAnalyzer.Word::term)
+                .distinct()
+                .count();
+        Set<String> changed = CodeLine.termsOf(
+                Stream.concat(hunk.removed().stream(), hunk.added().stream()).toList());
+        changed.removeIf(name::contains);
+        return names == 1
+                || (names <= MOST_NAMES
+                        && WeightedTerms.of(quote.terms(), new Idf(memory.snapshot())).match(changed)
+                                >= Ranker.UNDOES.threshold(Threshold.ABOUT_THE_LINE));
     }
 
     private boolean touchesCode(Hunk hunk) {

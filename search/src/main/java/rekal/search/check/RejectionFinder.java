@@ -15,6 +15,7 @@ import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
+import rekal.index.line.FileKind;
 import rekal.index.link.EditCatalog;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Idf;

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.git.ChangedFile;
 import rekal.capture.git.CommitMessage;
 import rekal.capture.ledger.StoredNote;
@@ -19,6 +20,7 @@ import rekal.capture.session.Hashes;
 import rekal.index.line.LineSnapshot;
 import rekal.index.link.LinkedCommit;
 import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
@@ -47,7 +49,9 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         private final List<Hunk> hunks = new ArrayList<>();
         private final Set<String> texts = new HashSet<>();
         private double weight;
-        private boolean reverses;
+
+        /** The weight of the commit's own lines that the change takes out. */
+        private double undone;
 
         Return(LineSnapshot.Commit commit) {
             this.commit = commit;
@@ -65,12 +69,14 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             return lines.getOrDefault(hunk, List.of());
         }
 
+        /** Whether the change reverses the commit, so that all which was said for that is about it. */
         boolean isMostOfIt() {
-            return weight >= MOST_OF_A_COMMIT * commit.removed();
+            return weight + undone >= MOST_OF_A_COMMIT * (commit.removed() + commit.added());
         }
 
         boolean isNoChance() {
-            return weight >= MANY_LINES || (weight >= LEAST_WEIGHT && (reverses || isMostOfIt()));
+            return weight >= MANY_LINES
+                    || (weight >= LEAST_WEIGHT && (undone > 0 || weight >= MOST_OF_A_COMMIT * commit.removed()));
         }
 
         Hunk largest() {
@@ -115,20 +121,20 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 }
             }
         }
-        byCommit.values().forEach(each -> each.reverses = takesOutItsLines(each));
+        for (Hunk hunk : byCommit.isEmpty() ? List.<Hunk>of() : change.hunks()) {
+            for (CodeLine line : change.gone(hunk)) {
+                memory.lines().adding(line.text(), hunk.file().oldPath()).stream()
+                        .flatMap(hit -> Stream.ofNullable(byCommit.get(hit.commit().sha())))
+                        .distinct()
+                        .forEach(each -> each.undone += line.weight());
+            }
+        }
         return byCommit.values().stream()
                 .filter(each -> each.commit.time() <= authors.until() && each.isNoChance())
                 .sorted(Comparator.<Return>comparingDouble(each -> -each.weight)
                         .thenComparingLong(each -> -each.commit.time())
                         .thenComparing(each -> each.commit.sha()))
                 .toList();
-    }
-
-    private boolean takesOutItsLines(Return each) {
-        return each.hunks.stream()
-                .anyMatch(hunk -> hunk.removed().stream()
-                        .flatMap(line -> memory.lines().adding(line.text(), hunk.file().oldPath()).stream())
-                        .anyMatch(hit -> hit.inThatFile() && hit.commit().equals(each.commit)));
     }
 
     private Optional<Suspect> reasonFor(Return each, CommitMessage message) throws IOException {
@@ -151,7 +157,9 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             }
         }
         return offered.stream()
-                .map(offer -> Ranker.BRINGS_BACK.rank(offer.quote(), offer.features(), offer.detail()))
+                .filter(offer -> each.isMostOfIt() || offers.areNamedBy(offer.quote()))
+                .map(offer -> Ranker.BRINGS_BACK.rank(
+                        offer.quote(), offer.features().with(Feature.REVERSED, each.isMostOfIt()), offer.detail()))
                 .filter(offer -> offer.score() >= Ranker.BRINGS_BACK.threshold(Threshold.LEAST_SCORE))
                 .min(Candidate.bestFirst())
                 .or(() -> each.isMostOfIt() ? subjectOf(message) : Optional.empty())

@@ -29,6 +29,7 @@ import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.standing.Claim;
+import rekal.search.statement.Label;
 import rekal.search.statement.TextTerms;
 import rekal.search.why.CodeContext;
 import rekal.search.why.CodePlace;
@@ -100,7 +101,7 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             }
         }
         for (Candidate<ReasonOffers.Offer> offer : ranked(offered, loss)) {
-            if (stands(offer, offers, commits)) {
+            if (stands(offer, offers)) {
                 return Optional.of(new Suspect(
                         Finding.Kind.UNDOES,
                         loss.hunk(),
@@ -173,7 +174,9 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                     .with(ofTheLoss)
                     .with(Feature.LOST_CODE, lost.match(offer.quote().terms()))
                     .with(Feature.NEW_CODE, served);
-            ranked.add(Ranker.UNDOES.rank(offer.quote(), features, offer.detail()));
+            if (isAbout(loss, offer.quote(), features)) {
+                ranked.add(Ranker.UNDOES.rank(offer.quote(), features, offer.detail()));
+            }
         }
         return ranked.stream()
                 .filter(offer -> offer.score() >= Ranker.UNDOES.threshold(Threshold.LEAST_SCORE))
@@ -181,9 +184,17 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .toList();
     }
 
+    /** Rewritten code mostly still serves its reason, unless that names what is gone. A message mostly only lists what was done. */
+    private static boolean isAbout(Loss loss, Quote quote, FeatureVector features) {
+        boolean namesTheLoss =
+                features.valueOf(Feature.LOST_CODE) >= Ranker.UNDOES.threshold(Threshold.ABOUT_THE_LINE);
+        boolean saysWhy = quote.givesAReason() || quote.is(Label.FAULT) || quote.is(Label.RULE);
+        return (loss.kind() != Loss.Kind.REWRITTEN || namesTheLoss)
+                && (quote.turn().role() != null || saysWhy);
+    }
+
     /** What is said of these very lines stands as long as they do, whatever became of the rest of that work. */
-    private boolean stands(Candidate<ReasonOffers.Offer> offer, ReasonOffers offers, List<LineSnapshot.Commit> commits)
-            throws IOException {
+    private boolean stands(Candidate<ReasonOffers.Offer> offer, ReasonOffers offers) throws IOException {
         StoredNote note = offer.detail().note();
         if (offer.detail().reason().kind() == Reason.Kind.COMMIT) {
             return memory.baseline().includes(offer.quote().turn().source());

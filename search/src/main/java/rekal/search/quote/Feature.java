@@ -139,6 +139,8 @@ public enum Feature {
     DELETED,
     /** The change gives its line another value, or turns its test around. */
     ALTERED,
+    /** The change reverses most of the commit that it was said for. */
+    REVERSED,
     /** The logarithm of how many lines are taken out in one piece with its own. */
     LOST_LINES,
     /** The logarithm of how many lines the whole change adds. What a large change takes out, it mostly does in another way. */

@@ -1,10 +1,10 @@
-package rekal.search.check;
+package rekal.index.line;
 
 import java.util.regex.Pattern;
 import rekal.index.link.TestFiles;
 
 /** What a file is for, by its path. */
-enum FileKind {
+public enum FileKind {
     CODE,
     /** Tests and documents follow the code. Changed together with it, they undo nothing by themselves. */
     COMPANION,
@@ -15,7 +15,7 @@ enum FileKind {
     private static final Pattern BY_A_TOOL = Pattern.compile(
             "(?:[.-]lock(?:b|\\.json|\\.yaml)?|\\.sum|\\.snap|\\.svg|\\.map)$|\\.(?:min|pb|gen)\\.|[/._]generated[/._]|(?:^|/)(?:vendor|node_modules)/");
 
-    static FileKind of(String path) {
+    public static FileKind of(String path) {
         if (BY_A_TOOL.matcher(path).find()) {
             return GENERATED;
         }
