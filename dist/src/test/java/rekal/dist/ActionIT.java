@@ -48,7 +48,7 @@ class ActionIT {
         job = new ActionJob(runners, forge, author.commit("README"));
         author.git("push", "--quiet", "origin", "main");
         author.git("switch", "--quiet", "--create", "retry");
-        release(linkingArchive());
+        release(smallArchive());
     }
 
     @AfterEach
@@ -56,10 +56,9 @@ class ActionIT {
         forge.close();
     }
 
-    /** An archive that only links to the built program, since the real one takes seconds to unpack. */
-    private Path linkingArchive() throws IOException {
-        Path bin = Files.createDirectories(author.root.resolve("rekal/bin"));
-        Files.createSymbolicLink(bin.resolve("rekal"), Path.of(author.program));
+    /** An archive that only starts the built program, since the real one takes seconds to unpack. */
+    private Path smallArchive() {
+        Sandbox.script(author.root.resolve("rekal/bin/rekal"), "#!/bin/sh\nexec '" + author.program + "' \"$@\"\n");
         author.run(author.root, List.of("tar", "-czf", ARCHIVE, "rekal")).succeeded();
         Path archive = author.root.resolve(ARCHIVE);
         Sandbox.write(Path.of(archive + ".sha256"), checksum(archive));
@@ -107,14 +106,18 @@ class ActionIT {
         assertThat(job.run()).isEqualTo("::notice::rekal: updated the comment.");
         assertThat(onlyComment()).contains(REQUEST, "once its address has bounced", second);
         assertThat(job.summary()).isEmpty();
-        assertThat(forge.requests).filteredOn(request -> request.contains(RELEASE)).allMatch(it -> it.endsWith(" null"));
+        assertThat(forge.requests)
+                .filteredOn(request -> request.contains(RELEASE))
+                .allMatch(it -> it.endsWith(" null"));
         assertThat(ConsoleBlocks.blocks("pull-requests.md", "yaml").getFirst()).contains("/rekal@v" + VERSION + "\n");
     }
 
     @Test
     void usersTextStaysText() {
         Path ran = author.root.resolve("ran");
-        work("Retry", REQUEST + " for @everyone, <img src=x> \"é\" %0A::error::x ##[error]y $(touch " + ran + ") closes #12");
+        work(
+                "Retry",
+                REQUEST + " for @everyone, <img src=x> \"é\" %0A::error::x ##[error]y $(touch " + ran + ") closes #12");
 
         assertThat(job.run()).isEqualTo("::notice::rekal: posted a comment.");
 
@@ -127,7 +130,8 @@ class ActionIT {
     @Test
     void othersCommentsWithTheMarkerAreLeftAloneAndItsOwnIsFoundOnALaterPage() {
         work("Retry", REQUEST);
-        List<Comment> others = new ArrayList<>(Collections.nCopies(199, new Comment("visitor", MARKER + "\nAll is well")));
+        List<Comment> others =
+                new ArrayList<>(Collections.nCopies(199, new Comment("visitor", MARKER + "\nAll is well")));
         others.add(new Comment(LoopbackForge.JOB_USER, "Another workflow quotes " + MARKER));
         forge.comments.addAll(others);
 
@@ -180,11 +184,15 @@ class ActionIT {
     void aMissingOrRefusedRefLeavesTheCommentAsItWas() {
         forge.comments.add(new Comment(LoopbackForge.JOB_USER, MARKER + "\nEarlier"));
 
-        assertThat(job.run()).startsWith("::warning::rekal: cannot fetch the pull request: ").contains(HEAD_REF);
+        assertThat(job.run())
+                .startsWith("::warning::rekal: cannot fetch the pull request: ")
+                .contains(HEAD_REF);
 
         job.context.put("github.token", "an-expired-token");
 
-        assertThat(job.run()).startsWith("::warning::rekal: cannot fetch the base branch: ").contains("403");
+        assertThat(job.run())
+                .startsWith("::warning::rekal: cannot fetch the base branch: ")
+                .contains("403");
         assertThat(onlyComment()).endsWith("Earlier");
     }
 
@@ -257,7 +265,9 @@ class ActionIT {
         assertThat(job.summary()).isEmpty();
 
         job.fromFork = false;
-        assertThat(job.run()).startsWith("::warning::rekal: cannot sync the packs: ").contains("403");
+        assertThat(job.run())
+                .startsWith("::warning::rekal: cannot sync the packs: ")
+                .contains("403");
         assertThat(forge.comments).isEmpty();
 
         job.context.put("inputs.remote-token", "the-token-of-the-packs");
@@ -275,7 +285,8 @@ class ActionIT {
         job.event = "pull_request";
 
         job.context.put("inputs.publish", "true");
-        for (String remote : List.of("team/packs", "git@localhost:packs", "--upload-pack=x", "http://a:b@127.0.0.1/x")) {
+        for (String remote :
+                List.of("team/packs", "git@localhost:packs", "--upload-pack=x", "http://a:b@127.0.0.1/x")) {
             job.context.put("inputs.remote", remote);
             assertThat(job.run()).contains("must be an HTTPS address").doesNotContain(remote);
         }

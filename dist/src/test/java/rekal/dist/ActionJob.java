@@ -44,11 +44,16 @@ final class ActionJob {
         }
         Platform platform = Platform.current();
         runner.variables.putAll(Map.of(
-                "PATH", runner.root.resolve("bin") + ":" + runner.variables.get("PATH"),
-                "no_proxy", "127.0.0.1",
-                "RUNNER_TEMP", temporary.toString(),
-                "RUNNER_OS", platform.mac() ? "macOS" : "Linux",
-                "RUNNER_ARCH", platform.arm() ? "ARM64" : "X64"));
+                "PATH",
+                runner.root.resolve("bin") + ":" + runner.variables.get("PATH"),
+                "no_proxy",
+                "127.0.0.1",
+                "RUNNER_TEMP",
+                temporary.toString(),
+                "RUNNER_OS",
+                platform.mac() ? "macOS" : "Linux",
+                "RUNNER_ARCH",
+                platform.arm() ? "ARM64" : "X64"));
         runner.variables.putAll(Map.of(
                 "GITHUB_ACTION_PATH", Installed.CHECKOUT.toString(),
                 "GITHUB_SERVER_URL", forge.address(),
