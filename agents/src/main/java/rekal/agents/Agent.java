@@ -63,6 +63,11 @@ public interface Agent extends AgentReader {
         return List.of();
     }
 
+    /** What an earlier release put into its files, and is only ever taken out. */
+    default List<SettingsEntry> retiredSettings() {
+        return List.of();
+    }
+
     /** By the file of one of its {@link #settings}, an entry outside the work tree that serves where git tracks that file. */
     default Map<String, SettingsEntry> privateAlternatives(
             AgentSettings settings, Environment environment, Path workTree) {

@@ -17,7 +17,7 @@ import rekal.engine.core.Engine;
 /** The entry point of the process, and the only class that sets properties of the JVM. */
 public final class Main {
     private static final Set<String> READING_THE_INDEX =
-            Set.of("search", "why", "blame", "show", "log", "digest", "report");
+            Set.of("search", "why", "blame", "show", "log", "digest", "report", "hook");
     private static final Set<String> READING_THE_STORE = Set.of("freeze", "sync", "status", "checkpoint", "init");
 
     private Main() {}

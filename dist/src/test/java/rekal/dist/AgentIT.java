@@ -86,7 +86,7 @@ class AgentIT {
     }
 
     @Test
-    void aHookStartsTheWorkerInSilenceAndThenSpeaksThroughIt() {
+    void aHookWithNoWorkerAnswersAndStartsOneForTheNext() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             String error = "error: the ledger schema is missing column tenant_id";
             sandbox.variables.put("REKAL_HOOK_SECONDS", "600");
@@ -115,10 +115,12 @@ class AgentIT {
             List<String> hook =
                     List.of("sh", "-c", "\"$0\" hook --agent claude-code <\"$1\"", sandbox.program, event.toString());
 
-            assertThat(sandbox.run(sandbox.folder, hook)).isEqualTo(new Output(0, "", ""));
+            assertThat(sandbox.run(sandbox.folder, hook).succeeded().out()).contains("because the schema lacks");
             Installed.await(
                     "the worker listens", () -> Files.exists(sandbox.store().resolve("worker.sock")));
+            assertThat(sandbox.run(sandbox.folder, hook)).isEqualTo(new Output(0, "", ""));
 
+            Sandbox.write(event, Sandbox.read(event).replace("\"session_id\":\"s\"", "\"session_id\":\"next\""));
             assertThat(sandbox.run(sandbox.folder, hook).succeeded().out()).contains("because the schema lacks");
             assertThat(sandbox.run(sandbox.folder, hook)).isEqualTo(new Output(0, "", ""));
             assertThat(sandbox.folder.resolve("ran")).doesNotExist();

@@ -28,6 +28,7 @@ import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
+import rekal.engine.hook.TeamSessions;
 import rekal.engine.migration.Leftovers;
 import rekal.engine.model.ModelLookup;
 import rekal.engine.notes.NoteStatus;
@@ -81,6 +82,7 @@ public final class StatusCheck {
             coverage = coverage(models.find());
             agents = agents(captured);
             checkCopies();
+            checkRecall(settings);
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
             new Sharing(engine)
                     .awaitingRetraction()
@@ -169,6 +171,18 @@ public final class StatusCheck {
         }
         problems.addAll(new Leftovers(repository, ledger).problems());
         return new HashSet<>(FileState.paths(ledger));
+    }
+
+    /** A newcomer has no sessions of their own, so by default their hooks have nothing to say. */
+    private void checkRecall(Settings settings) {
+        if (!settings.hasChosenRecall()
+                && new Registrar(repository).hasHooks()
+                && view.index((snapshot, _) ->
+                        !TeamSessions.in(snapshot, settings).isEmpty())) {
+            problems.add("your agent's hooks say nothing of the sessions from teammates and other clones, since"
+                    + " rekal.recall is own by default. Run 'git config rekal.recall team' to draw on them,"
+                    + " or 'git config rekal.recall own' to keep it so.");
+        }
     }
 
     private void checkCopies() {

@@ -3,11 +3,13 @@ package rekal.agents.claude;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.demo.Scene;
@@ -33,12 +35,12 @@ public final class ClaudeCode implements Agent, SceneWriter {
     static final String SOURCE = "claude-code";
 
     private static final String SERVERS_FILE = ".mcp.json";
-    private static final int HOOK_SECONDS = 60;
     private static final CommonDialect HOOKS = new CommonDialect(
-            new CommonDialect.Tool("PreToolUse", "Edit|MultiEdit"),
+            new CommonDialect.Tool("PreToolUse", "Edit|MultiEdit|Write"),
             new CommonDialect.Tool("PostToolUseFailure", "Bash"),
             event -> Optional.of(event.text("error")),
-            List.of("Stop", "SessionEnd", "PreCompact"));
+            List.of("Stop", "SessionEnd", "PreCompact"),
+            Duration.ofSeconds(60));
     private static final Set<String> NOT_TRANSCRIPTS = Set.of("memory", "tool-results", "journal.jsonl");
 
     @Override
@@ -168,7 +170,7 @@ public final class ClaudeCode implements Agent, SceneWriter {
                                 .entries(
                                         hooks,
                                         "cd \"${CLAUDE_PROJECT_DIR:-.}\" && " + AgentSettings.hookCommand(SOURCE),
-                                        HOOK_SECONDS)
+                                        TimeUnit.SECONDS)
                                 .stream())
                 .toList();
     }

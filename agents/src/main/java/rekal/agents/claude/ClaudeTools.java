@@ -16,7 +16,7 @@ final class ClaudeTools {
             case "Edit" -> ToolUse.editing(tool, path, Written.of(input.text("new_string"), input.text("old_string")));
             case "MultiEdit" ->
                 ToolUse.editing(tool, path, Written.of(joined(input, "new_string"), joined(input, "old_string")));
-            case "Write" -> ToolUse.editing(tool, path, Written.of(input.text("content"), ""));
+            case "Write" -> ToolUse.editing(tool, path, Written.wholeFile(input.text("content"), ""));
             case "NotebookEdit" -> ToolUse.editing(tool, path, Written.of(input.text("new_source"), ""));
             default ->
                 ToolUse.plain(tool, path, input.textOrNull("command"))

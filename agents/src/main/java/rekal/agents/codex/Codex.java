@@ -8,12 +8,14 @@ import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.demo.Scene;
@@ -58,7 +60,8 @@ public final class Codex implements Agent, SceneWriter {
             new CommonDialect.Tool("PreToolUse", ApplyPatch.TOOL),
             new CommonDialect.Tool("PostToolUse", "Bash"),
             event -> Optional.of(event.text("tool_response")),
-            List.of("Stop", "SessionEnd", "PreCompact"));
+            List.of("Stop", "SessionEnd", "PreCompact"),
+            Duration.ofSeconds(HOOK_SECONDS));
 
     @Override
     public String source() {
@@ -186,7 +189,7 @@ public final class Codex implements Agent, SceneWriter {
                                 settings.tomlServer(SETTINGS, "mcp_servers"),
                                 new SettingsEntry.TomlKey(SETTINGS, "mcp_optional_startup_grace_ms", SERVER_MILLIS),
                                 AgentSettings.skill(".agents")),
-                        HOOKS.entries(".codex/hooks.json", AgentSettings.hookCommand(SOURCE), HOOK_SECONDS).stream())
+                        HOOKS.entries(".codex/hooks.json", AgentSettings.hookCommand(SOURCE), TimeUnit.SECONDS).stream())
                 .toList();
     }
 

@@ -4,14 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
 
 /** Reads the patches of {@code apply_patch}, wherever in a call they stand. */
 public final class ApplyPatch {
     public static final String TOOL = "apply_patch";
 
     private static final String BEGIN = "*** Begin Patch";
-    private static final List<String> FILE_HEADERS =
-            List.of("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ");
+    private static final String ADD = "*** Add File: ";
+    private static final String DELETE = "*** Delete File: ";
+    private static final List<String> FILE_HEADERS = List.of(ADD, "*** Update File: ", DELETE, "*** Move to: ");
 
     private ApplyPatch() {}
 
@@ -29,7 +31,7 @@ public final class ApplyPatch {
                     FILE_HEADERS.stream().filter(line::startsWith).findFirst().orElse(null);
             if (header != null || line.startsWith("*** End Patch")) {
                 if (path != null) {
-                    edits.add(ToolUse.editing(TOOL, Fields.path(path, folder), Tools.writtenWithContext(body)));
+                    edits.add(ToolUse.editing(TOOL, Fields.path(path, folder), writtenBy(body)));
                 }
                 path = header == null ? null : line.substring(header.length()).strip();
                 body.clear();
@@ -37,5 +39,16 @@ public final class ApplyPatch {
             body.add(line);
         }
         return edits;
+    }
+
+    /** The first line is the file's header. */
+    private static Written writtenBy(List<String> lines) {
+        if (lines.getFirst().startsWith(DELETE)) {
+            return Written.deletedFile("");
+        }
+        Written written = Tools.writtenWithContext(lines);
+        return lines.getFirst().startsWith(ADD)
+                ? Written.wholeFile(written.text().isEmpty() ? "" : written.text() + "\n", "")
+                : written;
     }
 }

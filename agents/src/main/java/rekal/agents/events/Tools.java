@@ -40,6 +40,10 @@ public final class Tools {
             "editor",
             "replacestringinfile");
 
+    /** The editors that are given a whole file. Some do more, and then say what in a {@code command}. */
+    private static final Set<String> WRITERS =
+            Set.of("write", "writefile", "create", "createfile", "fswrite", "strreplaceeditor");
+
     private static final Set<String> SHELLS = Set.of(
             "bash",
             "shell",
@@ -108,9 +112,25 @@ public final class Tools {
         if (!EDITORS.contains(kind) || arguments.text("command").equals("view")) {
             return List.of(ToolUse.plain(tool, path, null).in(placeIn(arguments)));
         }
+        return List.of(ToolUse.editing(tool, path, writtenBy(kind, arguments)));
+    }
+
+    private static Written writtenBy(String kind, Json arguments) {
+        if (kind.startsWith("delete")) {
+            return Written.deletedFile("");
+        }
         List<Json> edits =
                 arguments.get("edits").isPresent() ? arguments.get("edits").items() : List.of(arguments);
-        return List.of(ToolUse.editing(tool, path, Written.of(joined(edits, NEW_TEXTS), joined(edits, OLD_TEXTS))));
+        String text = joined(edits, NEW_TEXTS);
+        boolean whole = WRITERS.contains(kind)
+                && List.of("", "create").contains(arguments.text("command"))
+                && hasAny(arguments, NEW_TEXTS)
+                && !hasAny(arguments, OLD_TEXTS);
+        return whole ? Written.wholeFile(text, "") : Written.of(text, joined(edits, OLD_TEXTS));
+    }
+
+    private static boolean hasAny(Json object, String... names) {
+        return Stream.of(names).anyMatch(name -> object.get(name).isText());
     }
 
     /** How a call ended. Agents mark a refused call as failed too, so a refusal counts first. */

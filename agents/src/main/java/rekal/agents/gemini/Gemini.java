@@ -11,13 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
-import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.HookEntry;
 import rekal.agents.settings.SettingsEntry;
 import rekal.agents.writer.AgentWriter;
 import rekal.agents.writer.HeldSession;
@@ -25,7 +24,6 @@ import rekal.capture.Environment;
 import rekal.capture.git.Git;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
-import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.ImportFile;
@@ -39,16 +37,6 @@ import rekal.capture.session.Hashes;
 public final class Gemini implements Agent {
     static final String SOURCE = "gemini-cli";
     static final String SETTINGS = ".gemini/settings.json";
-    private static final int HOOK_MILLIS = 60_000;
-    private static final Pattern FAILED = Pattern.compile("(?m)^Exit Code: (?!0$)\\d");
-
-    /** What a hook says before a tool does not reach the model. */
-    private static final CommonDialect HOOKS = new CommonDialect(
-            new CommonDialect.Tool("AfterTool", "replace"),
-            new CommonDialect.Tool("AfterTool", "run_shell_command"),
-            event -> Optional.of(Fields.content(event.get("tool_response").get("llmContent")))
-                    .filter(FAILED.asPredicate()),
-            List.of("AfterAgent", "SessionEnd", "PreCompress"));
 
     @Override
     public String source() {
@@ -151,15 +139,21 @@ public final class Gemini implements Agent {
 
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
+        // It reads the folder that agents share too, and warns if it finds a skill both there and in its own.
         return Stream.concat(
-                        Stream.of(settings.server(SETTINGS), AgentSettings.skill(".gemini")),
-                        HOOKS.entries(SETTINGS, AgentSettings.hookCommand(SOURCE), HOOK_MILLIS).stream())
+                        Stream.of(settings.server(SETTINGS), AgentSettings.skill(".agents")),
+                        GeminiHooks.entries().stream())
                 .toList();
     }
 
     @Override
+    public List<SettingsEntry> retiredSettings() {
+        return List.of(AgentSettings.skill(".gemini"), new HookEntry(SETTINGS, "PreCompress", Map.of(), true));
+    }
+
+    @Override
     public Optional<HookDialect> hooks() {
-        return Optional.of(HOOKS);
+        return Optional.of(new GeminiHooks());
     }
 
     @Override

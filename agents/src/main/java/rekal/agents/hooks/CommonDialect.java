@@ -2,15 +2,18 @@ package rekal.agents.hooks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import rekal.agents.settings.HookEntry;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.session.ToolUse;
 
 /**
  * The hooks that name their event in {@code hook_event_name}, and take {@code hookSpecificOutput} for an answer.
@@ -20,17 +23,19 @@ import rekal.capture.json.JsonText;
  * @param failure finds the output in such an event, unless the command passed
  * @param pauses the events that ask for a capture
  */
-public record CommonDialect(Tool edit, Tool result, Function<Json, Optional<String>> failure, List<String> pauses)
+public record CommonDialect(
+        Tool edit, Tool result, Function<Json, Optional<String>> failure, List<String> pauses, Duration timeLimit)
         implements HookDialect {
     private static final String START = "SessionStart";
+    private static final String BEFORE_TOOL = "PreToolUse";
 
     /** An event of the tools whose names a pattern matches. */
     public record Tool(String event, String matcher) {}
 
     @Override
     public HookEvent read(Json event, String folder) {
-        return new HookEvent(
-                event.text("session_id"), occasionOf(event, requireNonNullElse(event.textOrNull("cwd"), folder)));
+        String working = requireNonNullElse(event.textOrNull("cwd"), folder);
+        return new HookEvent(event.text("session_id"), working, occasionOf(event, working));
     }
 
     private HookEvent.Occasion occasionOf(Json event, String folder) {
@@ -43,11 +48,13 @@ public record CommonDialect(Tool edit, Tool result, Function<Json, Optional<Stri
             };
         }
         if (name.equals(edit.event()) || name.equals(result.event())) {
-            return HookEvent.ofTool(
-                    event.text("tool_name"),
-                    event.get("tool_input"),
-                    folder,
-                    name.equals(result.event()) ? failure.apply(event) : Optional.empty());
+            List<ToolUse> uses = HookEvent.usesOf(event.text("tool_name"), event.get("tool_input"), folder);
+            if (!name.equals(edit.event())) {
+                return failure.apply(event)
+                        .map(output -> HookEvent.failed(uses, output))
+                        .orElseGet(HookEvent.Other::new);
+            }
+            return name.equals(BEFORE_TOOL) ? HookEvent.before(uses) : HookEvent.after(uses, failure.apply(event));
         }
         return pauses.contains(name) ? new HookEvent.Paused() : new HookEvent.Other();
     }
@@ -59,8 +66,9 @@ public record CommonDialect(Tool edit, Tool result, Function<Json, Optional<Stri
                 Json.object("hookEventName", event.text("hook_event_name"), "additionalContext", text)));
     }
 
-    /** An entry for each event, in a file of settings. {@code timeout} is in the agent's own unit. */
-    public List<SettingsEntry> entries(String file, String command, int timeout) {
+    /** An entry for each event, in a file of settings. {@code unit} is that of the agent's time limits. */
+    public List<SettingsEntry> entries(String file, String command, TimeUnit unit) {
+        int timeout = Math.toIntExact(unit.convert(timeLimit));
         List<Tool> tools = edit.event().equals(result.event())
                 ? List.of(new Tool(edit.event(), edit.matcher() + "|" + result.matcher()))
                 : List.of(edit, result);

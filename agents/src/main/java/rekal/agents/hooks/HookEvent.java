@@ -11,8 +11,9 @@ import rekal.capture.session.ToolUse;
  * What an agent's hook reports.
  *
  * @param session the agent's own id for it
+ * @param folder where the agent works now, which need not be where it runs its hooks
  */
-public record HookEvent(String session, Occasion occasion) {
+public record HookEvent(String session, String folder, Occasion occasion) {
     /** What happened. */
     public sealed interface Occasion {}
 
@@ -28,22 +29,45 @@ public record HookEvent(String session, Occasion occasion) {
     /** A turn or the session ends, or compaction is near. */
     public record Paused() implements Occasion {}
 
-    /** Some edits, about to be made or just made. */
-    public record Edited(List<ToolUse> edits) implements Occasion {}
+    /**
+     * Some edits, each with a path.
+     *
+     * @param made whether the files have them already. Otherwise they are about to be made
+     */
+    public record Edited(List<ToolUse> edits, boolean made) implements Occasion {}
 
     /** A shell command that failed, or of which the agent does not tell. */
     public record Failed(String command, String output) implements Occasion {}
 
-    /** For a call of any tool. {@code failure} is its output, if it may have failed. */
-    public static Occasion ofTool(String tool, Json arguments, String folder, Optional<String> failure) {
+    /** What a call of any tool does. */
+    public static List<ToolUse> usesOf(String tool, Json arguments, String folder) {
         Json given = Tools.parsed(arguments);
+        // An agent may report a patch under the name of another agent's editor.
         List<ToolUse> patched =
-                tool.equals(ApplyPatch.TOOL) ? ApplyPatch.edits(given.text("command"), folder) : List.of();
-        List<ToolUse> uses = patched.isEmpty() ? Tools.uses(tool, given, folder) : patched;
-        String command = uses.getFirst().command();
-        if (command != null) {
-            return failure.<Occasion>map(output -> new Failed(command, output)).orElseGet(Other::new);
-        }
-        return uses.getFirst().edit() ? new Edited(uses) : new Other();
+                ApplyPatch.edits(tool.equals(ApplyPatch.TOOL) ? given.text("command") : given.text(), folder);
+        return patched.isEmpty() ? Tools.uses(tool, given, folder) : patched;
+    }
+
+    /** For a call that is about to run. */
+    public static Occasion before(List<ToolUse> uses) {
+        return edited(uses, false);
+    }
+
+    /** For a call that has run. {@code failure} is its output, if it is a command that may have failed. */
+    public static Occasion after(List<ToolUse> uses, Optional<String> failure) {
+        Occasion edited = edited(uses, true);
+        return edited instanceof Other && failure.isPresent() ? failed(uses, failure.get()) : edited;
+    }
+
+    /** For a call that failed. If it was an edit, nothing has changed. */
+    public static Occasion failed(List<ToolUse> uses, String output) {
+        String command = uses.isEmpty() ? null : uses.getFirst().command();
+        return command == null ? new Other() : new Failed(command, output);
+    }
+
+    private static Occasion edited(List<ToolUse> uses, boolean made) {
+        List<ToolUse> edits =
+                uses.stream().filter(use -> use.edit() && use.path() != null).toList();
+        return edits.isEmpty() ? new Other() : new Edited(edits, made);
     }
 }

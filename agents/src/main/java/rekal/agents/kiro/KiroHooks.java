@@ -1,5 +1,7 @@
 package rekal.agents.kiro;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Locale;
 import rekal.agents.hooks.HookDialect;
@@ -33,6 +35,7 @@ final class KiroHooks implements HookDialect {
     public HookEvent read(Json event, String folder) {
         return new HookEvent(
                 event.text("session_id"),
+                requireNonNullElse(event.textOrNull("cwd"), folder),
                 switch (event.text("hook_event_name").toLowerCase(Locale.ROOT)) {
                     case "sessionstart", "agentspawn" -> new HookEvent.Started();
                     case "stop" -> new HookEvent.Paused();

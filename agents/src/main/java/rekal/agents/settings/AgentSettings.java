@@ -29,6 +29,9 @@ public record AgentSettings(List<String> command, boolean shared) {
     /** Every hook and private server of rekal's has this in its command, and no other does. */
     static final String HOOK_SCRIPT = "/rekal/hook";
 
+    /** Every hook has this in its command, before the agent's name. */
+    public static final String HOOK_ARGUMENTS = " hook --agent ";
+
     private static final String SCRIPT_HERE = "\"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\"";
 
     /** Looks upward, since an agent may start in a nested repository. It uses no variable, because some agents replace those. */
@@ -43,7 +46,7 @@ public record AgentSettings(List<String> command, boolean shared) {
 
     /** The shell command of an agent's hooks. It never fails, since that can block the agent, and it does nothing in a clone without rekal. */
     public static String hookCommand(String agent) {
-        return "sh " + SCRIPT_HERE + " hook --agent " + agent + " 2>/dev/null || true";
+        return "sh " + SCRIPT_HERE + HOOK_ARGUMENTS + agent + " 2>/dev/null || true";
     }
 
     /** For an agent that may start a server in any folder, but replaces {@code variable} in its arguments by the project's. */

@@ -1,11 +1,14 @@
 package rekal.agents.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
+import rekal.capture.session.Hashes;
 
 /** Something of rekal's in one of an agent's files. An empty text stands for no file. */
 public interface SettingsEntry {
@@ -35,8 +38,16 @@ public interface SettingsEntry {
         }
     }
 
-    /** A file of hooks that is rekal's alone, and can have no comment. It too is the user's once it differs by more than spacing. */
-    record OwnHooks(String file, String content) implements SettingsEntry {
+    /**
+     * A file of hooks that is rekal's alone, and can have no comment. It too is the user's once it differs by more than spacing.
+     *
+     * @param earlier the SHA-256 of each text that earlier releases wrote, without its white space
+     */
+    record OwnHooks(String file, String content, Set<String> earlier) implements SettingsEntry {
+        public OwnHooks(String file, String content) {
+            this(file, content, Set.of());
+        }
+
         @Override
         public String addTo(String text) throws IOException {
             if (!removeFrom(text).isEmpty()) {
@@ -47,7 +58,10 @@ public interface SettingsEntry {
 
         @Override
         public String removeFrom(String text) {
-            return text.replaceAll("\\s", "").equals(content.replaceAll("\\s", "")) ? "" : text;
+            String bare = text.replaceAll("\\s", "");
+            boolean isRekals = bare.equals(content.replaceAll("\\s", ""))
+                    || earlier.contains(Hashes.sha256Hex(bare.getBytes(UTF_8)));
+            return isRekals ? "" : text;
         }
     }
 

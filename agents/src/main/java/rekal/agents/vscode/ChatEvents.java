@@ -1,16 +1,11 @@
 package rekal.agents.vscode;
 
-import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
-import rekal.capture.reader.Fields;
 import rekal.capture.session.Role;
-import rekal.capture.session.ToolUse;
-import rekal.capture.session.Written;
 
 /** Tells a chat's turns and calls under keys that both of its files agree on. They share no ids but those of calls. */
 final class ChatEvents {
@@ -47,29 +42,8 @@ final class ChatEvents {
     String call(String call, String tool, Json given) {
         String id = ids.apply("call", modelsId(call));
         Json arguments = Tools.parsed(given);
-        switch (tool) {
-            case "run_in_terminal" -> tracker.command(id, tool, arguments.textOrNull("command"));
-            case "insert_edit_into_file" -> {
-                String code = arguments
-                        .text("code")
-                        .lines()
-                        .filter(line -> !line.contains("...existing code..."))
-                        .collect(Collectors.joining("\n"));
-                tracker.call(id, List.of(edit(tool, arguments, Written.of(code, ""))));
-            }
-            case "multi_replace_string_in_file" ->
-                tracker.call(
-                        id,
-                        arguments.get("replacements").items().stream()
-                                .map(each ->
-                                        edit(tool, each, Written.of(each.text("newString"), each.text("oldString"))))
-                                .toList());
-            default -> tracker.call(id, tool, arguments);
-        }
+        ChatTools.uses(tool, arguments, tracker.folder())
+                .ifPresentOrElse(uses -> tracker.call(id, uses), () -> tracker.call(id, tool, arguments));
         return id;
-    }
-
-    private ToolUse edit(String tool, Json arguments, Written written) {
-        return ToolUse.editing(tool, Fields.path(arguments.textOrNull("filePath"), tracker.folder()), written);
     }
 }

@@ -8,9 +8,11 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
+import rekal.agents.hooks.HookDialect;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
@@ -26,7 +28,7 @@ import rekal.capture.session.Coverage;
 public final class CopilotChat implements Agent {
     static final String SOURCE = "copilot-chat";
     private static final String CHATS = "chatSessions";
-    private static final String EVENT_LOGS = "GitHub.copilot-chat/transcripts";
+    static final String EVENT_LOGS = "GitHub.copilot-chat/transcripts";
 
     @Override
     public String source() {
@@ -91,6 +93,11 @@ public final class CopilotChat implements Agent {
                 end.damaged() + end.oversized() <= from.damaged() + from.oversized() && !JsonLines.endsInHalfALine(end);
         chat.read(log.chat(), whole ? Coverage.ALL_PROMPTS : Coverage.SOME);
         return end.withField("state", chat.state());
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(new ChatHooks());
     }
 
     @Override

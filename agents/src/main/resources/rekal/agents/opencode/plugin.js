@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 
 const COMMAND = 'sh "$(git rev-parse --git-common-dir 2>/dev/null)/rekal/hook" hook --agent opencode';
-const TOOLS = new Set(["bash", "edit", "multiedit", "patch", "apply_patch"]);
+const TOOLS = new Set(["bash", "edit", "multiedit", "write", "patch", "apply_patch"]);
 
 function ask(folder, event) {
   return new Promise((resolve) => {
@@ -36,7 +36,9 @@ export const Rekal = async ({ directory }) => {
     "tool.execute.after": async ({ tool, sessionID: session, args }, result) => {
       const exit = result?.metadata?.exit;
       if (!TOOLS.has(tool) || exit === 0) return;
-      const recalled = await ask(directory, { event: "tool", session, tool, args, exit, output: result.output });
+      const deleted = result.metadata?.files?.filter((file) => file.type === "delete");
+      const event = { event: "tool", session, tool, args, exit, output: result.output, deleted };
+      const recalled = await ask(directory, event);
       if (recalled) result.output += `\n\n${recalled}`;
     },
   };

@@ -120,6 +120,11 @@ public record Settings(Map<String, List<String>> values) {
         OFF
     }
 
+    /** Whether the user has set {@code rekal.recall}, even to its default. */
+    public boolean hasChosenRecall() {
+        return last("rekal.recall").isPresent();
+    }
+
     public Recall recall() {
         String value = last("rekal.recall").orElse("own");
         return switch (value.toLowerCase(Locale.ROOT)) {

@@ -49,7 +49,9 @@ public record Store(Path folder, CacheScope caches) {
         /** Orders the readers who have all found a ledger of an earlier format. */
         MIGRATION("migration.lock"),
         /** Orders all who change hooks, agents' settings or {@code info/exclude}. */
-        SETUP("setup.lock");
+        SETUP("setup.lock"),
+        /** Orders the hooks that are about to tell a session something, so that only one does. */
+        RECALL("recall.lock");
 
         private final String file;
 

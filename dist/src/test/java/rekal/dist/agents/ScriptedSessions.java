@@ -154,10 +154,8 @@ final class ScriptedSessions {
 
     private void secondSession(StandIn model) throws InterruptedException {
         Sandbox.write(sandbox.folder.resolve("schema.sql"), BROKEN_SCHEMA + "\n");
-        // The hooks speak only while the worker runs, and a search starts it.
-        rekal("search", "schema");
-        Path socket = sandbox.store().resolve("worker.sock");
-        await("the worker listens", () -> Files.exists(socket));
+        // As after ten idle minutes.
+        rekal("stop");
         save(Result.SECOND_REQUESTS, converse(model, SECOND_PROMPT, SECOND));
         rekal("watch", "--once");
         save(

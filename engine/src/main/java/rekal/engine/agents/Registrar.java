@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.HookEntry;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
@@ -49,6 +50,26 @@ public final class Registrar {
 
     public List<String> registered() {
         return lines().stream().map(line -> line.replace(SHARED, "")).toList();
+    }
+
+    /** Whether some agent's hooks in the caller's work tree call rekal. They may have come with the clone, and be in no registration. */
+    public boolean hasHooks() {
+        return Agents.withSettings().stream()
+                .flatMap(agent -> Stream.of(AgentSettings.PRIVATE, AgentSettings.SHARED)
+                        .flatMap(settings -> entries(agent, settings).stream()))
+                .filter(entry -> entry instanceof HookEntry || entry instanceof SettingsEntry.OwnHooks)
+                .map(entry -> repository.root().resolve(entry.file()))
+                .distinct()
+                .anyMatch(Registrar::callsHook);
+    }
+
+    private static boolean callsHook(Path file) {
+        try {
+            return read(file).contains(AgentSettings.HOOK_ARGUMENTS);
+        } catch (IOException _) {
+            // The agent cannot read it either.
+            return false;
+        }
     }
 
     /** Those that have a folder on this machine and are not registered. */
@@ -161,7 +182,8 @@ public final class Registrar {
         try {
             String text = read(file);
             for (String agent : privateAgents()) {
-                for (SettingsEntry entry : entries(agent, AgentSettings.PRIVATE).reversed()) {
+                for (SettingsEntry entry :
+                        everWritten(agent, AgentSettings.PRIVATE).reversed()) {
                     text = root.resolve(entry.file()).equals(file) ? entry.removeFrom(text) : text;
                 }
             }
@@ -215,7 +237,28 @@ public final class Registrar {
                 notes.add(entry.file() + " was left as it is: " + RekalException.reason(cause) + ".");
             }
         }
+        retired(agent).forEach(entry -> retire(entry, root, mayChangeTracked).ifPresent(notes::add));
         return new Registration(agent, List.copyOf(files), List.copyOf(notes));
+    }
+
+    /** Returns a note if the entry has to stay. */
+    private Optional<String> retire(SettingsEntry entry, Path root, boolean mayChangeTracked) {
+        try {
+            Path file = root.resolve(entry.file());
+            String text = read(file);
+            String rest = entry.removeFrom(text);
+            if (rest.equals(text)) {
+                return Optional.of(entry.file() + " has your changes, and was left as it is. rekal no longer needs it.")
+                        .filter(_ -> entry instanceof SettingsEntry.OwnFile && !text.isEmpty());
+            }
+            if (!mayChangeTracked && isTracked(root, entry.file())) {
+                return Optional.of(entry.file() + " is tracked, and was left as it is. --shared changes it.");
+            }
+            write(root, file, text, rest);
+            return Optional.empty();
+        } catch (IOException cause) {
+            return Optional.of(entry.file() + " was left as it is: " + RekalException.reason(cause) + ".");
+        }
     }
 
     private boolean isShared(SettingsEntry entry) {
@@ -243,7 +286,7 @@ public final class Registrar {
     }
 
     private void remove(String agent, Path root, boolean shared, List<String> notes) {
-        List<SettingsEntry> entries = new ArrayList<>(entries(agent, settings(shared)).stream()
+        List<SettingsEntry> entries = new ArrayList<>(everWritten(agent, settings(shared)).stream()
                 .filter(entry -> shared || !isTracked(root, entry.file()))
                 .toList());
         if (!shared) {
@@ -271,6 +314,15 @@ public final class Registrar {
     /** None for a name that this build does not know. */
     private static List<SettingsEntry> entries(String agent, AgentSettings settings) {
         return Agents.named(agent).map(known -> known.settings(settings)).orElse(List.of());
+    }
+
+    private static List<SettingsEntry> retired(String agent) {
+        return Agents.named(agent).map(Agent::retiredSettings).orElse(List.of());
+    }
+
+    private static List<SettingsEntry> everWritten(String agent, AgentSettings settings) {
+        return Stream.concat(entries(agent, settings).stream(), retired(agent).stream())
+                .toList();
     }
 
     private Map<String, SettingsEntry> alternatives(String agent, Path root) {

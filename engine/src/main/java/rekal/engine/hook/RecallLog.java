@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.session.Hashes;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.search.recall.Reminder;
@@ -23,9 +24,6 @@ public record RecallLog(Store store) {
     private static final Pattern LINE =
             Pattern.compile("(\\d{1,15}) (\\S+) (FAILURE|EDIT|COMPACTION|BRANCH) (\\w+) (\\d{1,9}) \\w+");
 
-    /** An agent may run several tools at once. */
-    private static final Object WRITING = new Object();
-
     void fired(String agent) {
         SafeFiles.createFolder(store.recall());
         SafeFiles.replaceCache(store.recall(FIRED + agent), "");
@@ -35,7 +33,8 @@ public record RecallLog(Store store) {
     boolean claim(String agent, String session, RecallHistory.Trigger trigger, Reminder reminder) {
         Path file = store.recall(SAID + Long.toHexString(Hashes.text(agent + " " + session)));
         String about = " " + Long.toHexString(reminder.about()) + "\n";
-        synchronized (WRITING) {
+        // An agent may run several hooks at once, and without a worker each has a process of its own.
+        try (FileMutex.Held _ = store.lock(Store.Lock.RECALL).exclusive()) {
             if (SafeFiles.read(file).contains(about)) {
                 return false;
             }
