@@ -95,6 +95,19 @@ final class Training {
             }
         }
         greetServers(demo);
+        answerHooks(demo);
+    }
+
+    /** With no worker, an agent waits for a new process to answer its hook. */
+    private static void answerHooks(Environment demo) {
+        String events = """
+                {"session_id":"s","hook_event_name":"SessionStart"}
+                {"session_id":"s","hook_event_name":"PreToolUse","tool_name":"Edit","tool_input":\
+                {"file_path":"src/Retry.java","old_string":"static final int MAX_ATTEMPTS = 12;"}}
+                """;
+        events.lines()
+                .forEach(event ->
+                        runCommand("hook --agent " + KnownAgents.registrable().getFirst(), event, demo));
     }
 
     /** Sends each server its first message. A server ends when its input does. */

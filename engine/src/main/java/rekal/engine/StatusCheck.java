@@ -177,8 +177,8 @@ public final class StatusCheck {
     private void checkRecall(Settings settings) {
         if (!settings.hasChosenRecall()
                 && new Registrar(repository).hasHooks()
-                && view.index((snapshot, _) ->
-                        !TeamSessions.in(snapshot, settings).isEmpty())) {
+                && view.index(
+                        (snapshot, _) -> !TeamSessions.in(snapshot, settings).isEmpty())) {
             problems.add("your agent's hooks say nothing of the sessions from teammates and other clones, since"
                     + " rekal.recall is own by default. Run 'git config rekal.recall team' to draw on them,"
                     + " or 'git config rekal.recall own' to keep it so.");

@@ -189,7 +189,9 @@ public final class Codex implements Agent, SceneWriter {
                                 settings.tomlServer(SETTINGS, "mcp_servers"),
                                 new SettingsEntry.TomlKey(SETTINGS, "mcp_optional_startup_grace_ms", SERVER_MILLIS),
                                 AgentSettings.skill(".agents")),
-                        HOOKS.entries(".codex/hooks.json", AgentSettings.hookCommand(SOURCE), TimeUnit.SECONDS).stream())
+                        HOOKS
+                                .entries(".codex/hooks.json", AgentSettings.hookCommand(SOURCE), TimeUnit.SECONDS)
+                                .stream())
                 .toList();
     }
 

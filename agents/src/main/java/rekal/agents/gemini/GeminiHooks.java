@@ -37,7 +37,7 @@ final class GeminiHooks implements HookDialect {
     @Override
     public HookEvent read(Json event, String folder) {
         HookEvent read = COMMON.read(event, folder);
-        if (!(read.occasion() instanceof HookEvent.Edited(List<ToolUse> edits, _))) {
+        if (!(read.occasion() instanceof HookEvent.Edited edited)) {
             return read;
         }
         Json response = event.get("tool_response");
@@ -47,7 +47,7 @@ final class GeminiHooks implements HookDialect {
                 response.get("error").isPresent()
                         ? new HookEvent.Other()
                         : new HookEvent.Edited(
-                                edits.stream()
+                                edited.edits().stream()
                                         .map(edit -> withOldFile(edit, response.get("returnDisplay")))
                                         .toList(),
                                 true));

@@ -31,7 +31,8 @@ public final class OpenCode extends OpenCodeReader {
     public List<SettingsEntry> settings(AgentSettings settings) {
         return List.of(
                 new SettingsEntry.Companion("opencode.json", "$schema", null),
-                new SettingsEntry.OwnHooks(".opencode/plugins/rekal.js", Resources.text(OpenCode.class, "plugin.js"), EARLIER_PLUGINS),
+                new SettingsEntry.OwnHooks(
+                        ".opencode/plugins/rekal.js", Resources.text(OpenCode.class, "plugin.js"), EARLIER_PLUGINS),
                 new SettingsEntry.Server(
                         "opencode.json",
                         List.of("mcp"),

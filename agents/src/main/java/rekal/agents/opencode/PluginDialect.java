@@ -37,7 +37,8 @@ final class PluginDialect implements HookDialect {
             return use;
         }
         return deleted.items().stream()
-                .filter(file -> Path.of(file.text("filePath")).equals(Path.of(path).normalize()))
+                .filter(file ->
+                        Path.of(file.text("filePath")).equals(Path.of(path).normalize()))
                 .findFirst()
                 .map(file -> Tools.written(file.text("patch")).replaced())
                 .map(old -> ToolUse.editing(use.tool(), path, Written.deletedFile(old)))

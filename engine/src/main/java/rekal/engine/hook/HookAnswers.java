@@ -88,10 +88,8 @@ public record HookAnswers(Engine engine) {
     }
 
     private void askForCapture(HookEvent event, Settings settings) {
-        Repository caller = workTrees()
-                .around(event.folder())
-                .map(engine.repository()::in)
-                .orElse(engine.repository());
+        Repository caller =
+                workTrees().around(event.folder()).map(engine.repository()::in).orElse(engine.repository());
         if (settings.background()) {
             new CommitQueue(engine.store()).askForCapture(caller);
         } else {

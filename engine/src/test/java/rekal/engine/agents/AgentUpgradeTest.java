@@ -68,7 +68,8 @@ class AgentUpgradeTest extends InEngineRepository {
         assertThat(file(".agents/skills/rekal/SKILL.md")).exists();
         assertThat(repository.git("status", "--porcelain", "-uall")).isEmpty();
         repository.clean();
-        assertThat(repository.git("status", "--porcelain", "-uall", "--ignored")).isEmpty();
+        assertThat(repository.git("status", "--porcelain", "-uall", "--ignored"))
+                .isEmpty();
     }
 
     @Test
@@ -77,7 +78,8 @@ class AgentUpgradeTest extends InEngineRepository {
 
         repository.clean();
 
-        assertThat(repository.git("status", "--porcelain", "-uall", "--ignored")).isEmpty();
+        assertThat(repository.git("status", "--porcelain", "-uall", "--ignored"))
+                .isEmpty();
     }
 
     @Test
@@ -89,7 +91,10 @@ class AgentUpgradeTest extends InEngineRepository {
         Sandbox.append(file(OLD_SKILL), "Ask it first.\n");
 
         assertThat(whileTracked).singleElement().asString().contains(OLD_SKILL + " is tracked");
-        assertThat(repository.initFor("gemini-cli")).singleElement().asString().contains(OLD_SKILL + " has your changes");
+        assertThat(repository.initFor("gemini-cli"))
+                .singleElement()
+                .asString()
+                .contains(OLD_SKILL + " has your changes");
         assertThat(file(OLD_SKILL)).content().endsWith("Ask it first.\n");
     }
 }

@@ -48,7 +48,10 @@ class HookRoutingTest extends InEngineRepository {
         ClaudeTranscript session =
                 work.next(work.agentWrites("src/Cache.java", CACHE)).assistant(REASON);
         work.commit("Cache accounts");
-        work.next(session).human("Make the check pass").failing("make check", ERROR).assistant(CAUSE);
+        work.next(session)
+                .human("Make the check pass")
+                .failing("make check", ERROR)
+                .assistant(CAUSE);
         work.writes(session, "schema.sql", "alter table accounts add column tenant_id;")
                 .shell("make check", "ok");
         repository.checkpoint();
@@ -73,7 +76,8 @@ class HookRoutingTest extends InEngineRepository {
     /** An event of a new session of Claude Code. */
     private String told(Path cwd, String name, Object... fields) {
         Map<String, Object> event = Json.object(fields);
-        event.putAll(Map.of("session_id", UUID.randomUUID().toString(), "cwd", cwd.toString(), "hook_event_name", name));
+        event.putAll(
+                Map.of("session_id", UUID.randomUUID().toString(), "cwd", cwd.toString(), "hook_event_name", name));
         return hook("claude-code", event);
     }
 
@@ -189,13 +193,17 @@ class HookRoutingTest extends InEngineRepository {
                 .contains("hookSpecificOutput", REASON);
         assertThat(hook("copilot-cli", Map.of("sessionId", "cli", "toolName", "edit", "toolArgs", edit)))
                 .isEmpty();
-        assertThat(hook("copilot-cli", Map.of("sessionId", "cli", "toolName", "bash", "toolArgs", CHECK, "error", ERROR)))
+        assertThat(hook(
+                        "copilot-cli",
+                        Map.of("sessionId", "cli", "toolName", "bash", "toolArgs", CHECK, "error", ERROR)))
                 .startsWith("{\"additionalContext\"")
                 .contains(CAUSE);
         assertThat(hook("claude-code", chat)).contains("hookSpecificOutput", REASON);
         chat.put("hook_event_name", "PostToolUse");
         assertThat(hook("copilot-cli", chat)).isEmpty();
-        assertThat(hook("claude-code", cursor)).startsWith("{\"additional_context\"").contains(CAUSE);
+        assertThat(hook("claude-code", cursor))
+                .startsWith("{\"additional_context\"")
+                .contains(CAUSE);
         assertThat(hook("cursor", cursor)).isEmpty();
 
         assertThat(new RecallLog(store()).history().fired()).containsOnlyKeys("copilot-cli", "copilot-chat", "cursor");
