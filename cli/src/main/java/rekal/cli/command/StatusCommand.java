@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.capture.ledger.Ulid;
 import rekal.cli.output.Console;
 import rekal.cli.output.Pasteable;
 import rekal.cli.output.Text;
@@ -25,6 +24,7 @@ import rekal.engine.hook.RecallHistory;
 import rekal.engine.hook.RecallLog;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.KnownRepositories;
+import rekal.search.recall.Reminder;
 
 @Command(
         description = "Show what is captured, what is pending, and what needs attention.",
@@ -88,11 +88,11 @@ final class StatusCommand extends Action {
                         console.dateTime(said.time()) + " to " + said.agent() + ", "
                                 + switch (said.trigger()) {
                                     case FAILURE -> "how a failure was mended";
-                                    case EDIT -> "why some lines were written";
+                                    case EDIT -> "what an edit went against";
                                     case COMPACTION -> "what its session had settled";
                                     case BRANCH -> "unfinished work";
                                 }
-                                + ": rekal show " + Ulid.shorten(said.sessionId()) + " --turn " + said.turn()));
+                                + ": " + Reminder.commandFor(said.source(), said.turn())));
         status.problems().forEach(problem -> table.add("problem", problem));
         table.lines().forEach(console::print);
         return DONE;

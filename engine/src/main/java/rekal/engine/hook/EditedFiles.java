@@ -1,10 +1,12 @@
 package rekal.engine.hook;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Collectors;
 import rekal.capture.git.ChangedFile;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
@@ -13,43 +15,55 @@ import rekal.capture.session.Written;
 import rekal.capture.store.SafeFiles;
 import rekal.search.check.ChangeAnalysis;
 
-/** Works out what an agent's edits do to their files. It needs no git, and works both before and after they are made. */
-record EditedFiles(Repository repository) {
-    /** Edits outside the work tree are left out. */
+/**
+ * Works out what an agent's edits do to their files.
+ *
+ * @param made whether the files have the edits already
+ */
+record EditedFiles(Repository repository, boolean made) {
+    /** The edits have absolute paths in the work tree. */
     ChangeAnalysis changeOf(List<ToolUse> edits) {
         List<ChangedFile> files = new ArrayList<>();
-        boolean whole = true;
+        boolean applies = true;
         for (ToolUse edit : edits) {
-            Optional<String> path = Optional.ofNullable(edit.path()).flatMap(this::fromRoot);
-            if (path.isPresent()) {
-                Optional<ChangedFile> placed = placed(path.get(), edit.written());
-                whole &= placed.isPresent();
-                files.add(placed.orElseGet(() -> ChangedFile.between(
-                        path.get(), edit.written().replaced(), edit.written().text())));
+            Path file = Path.of(requireNonNull(edit.path()));
+            String path = repository.root().relativize(file).toString();
+            String saved = unix(textOf(file));
+            String replaced = unix(edit.written().replaced());
+            String text = unix(edit.written().text());
+            if (edit.written().extent() == Written.Extent.PART) {
+                files.add(ofPart(path, saved, replaced, text));
+                applies &= made || hasTheLines(saved, replaced);
+            } else if (text.length() <= History.MAX_FILE_BYTES) {
+                files.add(ChangedFile.between(path, replaced.isEmpty() ? earlierText(path, saved) : replaced, text));
             }
         }
-        return new ChangeAnalysis(files, whole);
+        return new ChangeAnalysis(files, applies);
     }
 
-    /** The edit within its file. Empty if the file has neither its old text nor its new one. */
-    private Optional<ChangedFile> placed(String path, Written edit) {
-        String file = unix(textOf(path));
-        String replaced = unix(edit.replaced());
-        String text = unix(edit.text());
-        if (replaced.isEmpty()) {
-            return Optional.of(ChangedFile.between(path, file, text));
-        }
-        int before = file.indexOf(replaced);
-        int after = text.isBlank() ? -1 : file.indexOf(text);
-        // Where the new text has the old one in it, the old one is found in both states.
-        if (before >= 0 && (after < 0 || !text.contains(replaced))) {
-            return Optional.of(ChangedFile.between(path, file, with(file, before, replaced, text)));
-        }
-        return after < 0 ? Optional.empty() : Optional.of(ChangedFile.between(path, with(file, after, text, replaced), file));
+    /** Within its file, which tells equal lines apart. If it cannot be found there, the part stands for the file. */
+    private ChangedFile ofPart(String path, String saved, String replaced, String text) {
+        String present = made ? text : replaced;
+        int at = present.isBlank() ? -1 : saved.indexOf(present);
+        String above = at < 0 ? "" : saved.substring(0, at);
+        String below = at < 0 ? "" : saved.substring(at + present.length());
+        return ChangedFile.between(path, above + replaced + below, above + text + below);
     }
 
-    private static String with(String file, int at, String old, String text) {
-        return file.substring(0, at) + text + file.substring(at + old.length());
+    /** Where the agent has overwritten a file and does not tell what it had, its last commit is the best guess. */
+    private String earlierText(String path, String saved) {
+        if (!made) {
+            return saved;
+        }
+        StringBuilder committed = new StringBuilder();
+        new History(repository).files("HEAD", List.of(path), (_, text) -> committed.append(text));
+        return committed.toString();
+    }
+
+    /** A patch has several parts, and an edit may begin and end within a line. */
+    private static boolean hasTheLines(String saved, String replaced) {
+        return saved.contains(replaced)
+                || saved.lines().map(String::strip).collect(Collectors.toSet()).containsAll(replaced.lines().map(String::strip).filter(line -> !line.isEmpty()).toList());
     }
 
     private static String unix(String text) {
@@ -57,15 +71,7 @@ record EditedFiles(Repository repository) {
     }
 
     /** Empty if the file is gone or huge. */
-    private String textOf(String path) {
-        Path file = repository.root().resolve(path);
+    private static String textOf(Path file) {
         return Files.isRegularFile(file) && file.toFile().length() <= History.MAX_FILE_BYTES ? SafeFiles.read(file) : "";
-    }
-
-    private Optional<String> fromRoot(String path) {
-        Path file = repository.environment().resolve(path).normalize();
-        return Optional.of(file)
-                .filter(_ -> file.startsWith(repository.root()))
-                .map(inside -> repository.root().relativize(inside).toString());
     }
 }

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import rekal.search.recall.Reminder;
 
 /**
  * What agents' hooks have done lately.
@@ -25,6 +26,10 @@ public record RecallHistory(Map<String, Instant> fired, List<Said> said) {
         }
     }
 
-    /** One message, by the turn that it drew on. Its words are not kept. */
-    public record Said(Instant time, String agent, Trigger trigger, String sessionId, int turn) {}
+    /** One message, by the turn or the commit that it drew on, as in a {@link Reminder}. Its words are not kept. */
+    public record Said(Instant time, String agent, Trigger trigger, String source, int turn) {
+        public boolean isOfACommit() {
+            return turn == Reminder.NO_TURN;
+        }
+    }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.hooks.HookEvent;
 import rekal.capture.git.Settings;
@@ -16,7 +15,6 @@ import rekal.capture.session.ToolUse;
 import rekal.engine.check.Checks;
 import rekal.engine.core.ReadView;
 import rekal.engine.digest.Digests;
-import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.RecallIndex;
 import rekal.search.Provenance;
@@ -51,17 +49,21 @@ record ReminderLookup(ReadView view, String session) {
                         .map(fix -> fix.marked(standingOf(fix)));
     }
 
-    /** Best first. A decision that the session is knowingly reversing is not told. */
-    List<Reminder> ofEdits(List<ToolUse> edits) {
-        ChangeAnalysis change = new EditedFiles(view.repository()).changeOf(edits);
+    /**
+     * The best finding. A decision that the session is knowingly reversing is none.
+     *
+     * @param made whether the files have the edits already
+     */
+    Optional<Reminder> ofEdits(List<ToolUse> edits, boolean made) {
+        ChangeAnalysis change = new EditedFiles(view.repository(), made).changeOf(edits);
         return new Checks(view)
                 .ofEdit(change, snapshot -> new Checks.Parties(
                         Authors.of(new RecallIndex(snapshot).named(session), change.paths()),
                         new Audience(allowedIn(snapshot), _ -> true, _ -> true)))
                 .stream()
                 .filter(finding -> finding.reversal() == null)
-                .map(EditRecall::of)
-                .toList();
+                .findFirst()
+                .map(EditRecall::of);
     }
 
     /** It is asked last, so a hook that has nothing to say reads no links. */
@@ -108,12 +110,7 @@ record ReminderLookup(ReadView view, String session) {
     /** Accepts the sessions that {@code rekal.recall} allows. */
     private IntPredicate allowedIn(IndexSnapshot snapshot) throws IOException {
         Settings settings = view.repository().settings();
-        if (settings.recall() != Settings.Recall.OWN) {
-            return _ -> true;
-        }
-        Set<Integer> synced = new RecallIndex(snapshot).synced();
-        FixedBitSet byOthers = snapshot.sessionsWith(
-                Facet.AUTHOR, author -> !author.equalsIgnoreCase(settings.email().orElse(author)));
-        return number -> !synced.contains(number) && !byOthers.get(number);
+        Set<Integer> barred = settings.recall() == Settings.Recall.OWN ? TeamSessions.in(snapshot, settings) : Set.of();
+        return number -> !barred.contains(number);
     }
 }

@@ -18,19 +18,21 @@ public final class ChangeAnalysis {
 
     private static final Set<String> NEGATIONS = Set.of("!", "not");
 
-    private final boolean wholeFiles;
+    private final boolean applies;
     private final List<Hunk> hunks;
+    private final int size;
     private final Shingles added = new Shingles();
     private final Shingles removed = new Shingles();
     private final Map<String, Shingles> addedByFile = new HashMap<>();
+    private final Map<String, List<CodeLine>> addedLines = new HashMap<>();
     private final Map<String, Set<String>> addedTerms = new HashMap<>();
     private final Counterparts counterparts;
     private final Renames renames = new Renames();
     private final List<Loss> losses = new ArrayList<>();
 
-    /** Without {@code wholeFiles}, only the changed parts are known, and not whether the code has them. */
-    public ChangeAnalysis(List<ChangedFile> files, boolean wholeFiles) {
-        this.wholeFiles = wholeFiles;
+    /** {@code applies} says whether the code really has, or just had, the lines that are taken out. */
+    public ChangeAnalysis(List<ChangedFile> files, boolean applies) {
+        this.applies = applies;
         List<Hunk> all = files.stream()
                 .filter(file -> FileKind.of(file.path()) != FileKind.GENERATED)
                 .map(Hunk::of)
@@ -39,11 +41,13 @@ public final class ChangeAnalysis {
                 .toList();
         for (Hunk hunk : all) {
             added.add(hunk.added());
+            addedLines.computeIfAbsent(hunk.file().path(), _ -> new ArrayList<>()).addAll(hunk.added());
             removed.add(hunk.removed());
             addedByFile.computeIfAbsent(hunk.file().path(), _ -> new Shingles()).add(hunk.added());
         }
         List<Hunk> ofCode = all.stream().filter(ChangeAnalysis::isOfCode).toList();
         hunks = ofCode.isEmpty() ? all : ofCode;
+        size = hunks.stream().mapToInt(hunk -> hunk.added().size()).sum();
         counterparts = new Counterparts(hunks);
         for (Hunk hunk : hunks) {
             gone(hunk).forEach(line -> counterparts.of(line, hunk).ifPresent(after -> renames.learn(line, after)));
@@ -74,8 +78,8 @@ public final class ChangeAnalysis {
         return addedByFile.keySet();
     }
 
-    boolean isOfWholeFiles() {
-        return wholeFiles;
+    boolean applies() {
+        return applies;
     }
 
     /** Whether a hunk changes what the code does. */
@@ -95,17 +99,14 @@ public final class ChangeAnalysis {
         return hunk.added().stream().filter(line -> !removed.have(line)).toList();
     }
 
-    int addedLines() {
-        return hunks.stream().mapToInt(hunk -> hunk.added().size()).sum();
+    /** How many lines of code it adds. */
+    int size() {
+        return size;
     }
 
     /** The words of all the code that is added to a file. */
     Set<String> termsAddedTo(ChangedFile file) {
-        return addedTerms.computeIfAbsent(
-                file.path(),
-                _ -> CodeLine.termsOf(Hunk.of(file).stream()
-                        .flatMap(hunk -> hunk.added().stream())
-                        .toList()));
+        return addedTerms.computeIfAbsent(file.path(), path -> CodeLine.termsOf(addedLines.getOrDefault(path, List.of())));
     }
 
     /** The lines that a hunk removes, and that were not moved away. A short one is in another file only by chance. */

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +48,7 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         private final LineSnapshot.Commit commit;
         private final Map<Hunk, List<CodeLine>> lines = new IdentityHashMap<>();
         private final List<Hunk> hunks = new ArrayList<>();
-        private final Set<String> texts = new HashSet<>();
+        private final Set<String> texts = new LinkedHashSet<>();
         private double weight;
 
         /** The weight of the commit's own lines that the change takes out. */
@@ -140,15 +141,17 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     private Optional<Suspect> reasonFor(Return each, CommitMessage message) throws IOException {
         Hunk hunk = each.largest();
         List<CodeLine> lines = each.linesOf(hunk);
+        CodeContext place = CodeContext.ofLines(
+                hunk.file().path(),
+                hunk.file().after(),
+                lines.getFirst().place() + 1,
+                lines.getLast().place() + 1,
+                message.subject());
+        // What was said of a removal names the removed lines, and not those that happen to be near them now.
         ReasonOffers offers = new ReasonOffers(
                 memory.snapshot(),
                 memory.splitter(),
-                CodeContext.ofLines(
-                        hunk.file().path(),
-                        hunk.file().after(),
-                        lines.getFirst().place() + 1,
-                        lines.getLast().place() + 1,
-                        message.subject()));
+                new CodeContext(String.join("\n", each.texts), "", place.declaration(), "", place.change()));
         List<Candidate<ReasonOffers.Offer>> offered = new ArrayList<>(offers.partsOf(message, each.isMostOfIt()));
         LinkedCommit linked = memory.links().commits().get(message.sha());
         for (LinkedCommit.Link link : linked == null ? List.<LinkedCommit.Link>of() : linked.links()) {

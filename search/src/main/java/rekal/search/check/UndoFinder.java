@@ -163,7 +163,7 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .with(Feature.DELETED, loss.kind() == Loss.Kind.DELETED)
                 .with(Feature.ALTERED, loss.kind() == Loss.Kind.ALTERED)
                 .with(Feature.LOST_LINES, Math.log(loss.lines().size()))
-                .with(Feature.ADDED_LINES, Math.log(Math.max(1, change.addedLines())));
+                .with(Feature.ADDED_LINES, Math.log(Math.max(1, change.size())));
         List<Candidate<ReasonOffers.Offer>> ranked = new ArrayList<>();
         for (Candidate<ReasonOffers.Offer> offer : offers) {
             // An altered line keeps most of its words, and yet no longer does what they were for.
@@ -199,7 +199,7 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         if (offer.detail().reason().kind() == Reason.Kind.COMMIT) {
             return memory.baseline().includes(offer.quote().turn().source());
         }
-        boolean isOnTheLines = change.isOfWholeFiles()
+        boolean isOnTheLines = change.applies()
                 && (offer.features().valueOf(Feature.COVERS) > 0 || offers.areNamedBy(offer.quote()));
         if (note == null) {
             return isOnTheLines || !memory.standings().of(offer.quote(), Claim.DESIGN).isDead();
