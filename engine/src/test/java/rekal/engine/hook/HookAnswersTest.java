@@ -177,6 +177,35 @@ class HookAnswersTest extends InEngineRepository {
         assertThat(editing("second", LINE, LINE.replace("30", "900"))).isEmpty();
     }
 
+    private String writing(String session, String text) {
+        return told(
+                session,
+                "PreToolUse",
+                "tool_name",
+                "Write",
+                "tool_input",
+                Map.of("file_path", repository.folder.resolve("Cache.java").toString(), "content", text));
+    }
+
+    @Test
+    void aWholeFileIsToldWhatItLosesAndAnEditWhatItBringsBack() {
+        String why = "The SHARED map leaked accounts between tenants, because its key had no tenant.";
+        String shortcut = "static final Map<String, Account> SHARED = new HashMap<>();\n";
+        explains();
+        work.type("Cache.java", CACHE + shortcut);
+        work.commit("Share a map");
+        work.type("Cache.java", CACHE);
+        String removal = work.commit("Drop the shared map\n\n" + why).substring(0, 7);
+
+        assertThat(writing("second", CACHE.replace("    ", "  ") + "class More {}\n"))
+                .isEmpty();
+        assertThat(writing("second", CACHE.replace(LINE + "\n", ""))).contains(REASON);
+        assertThat(editing("second", LINE, LINE + "\n" + shortcut))
+                .containsSubsequence("why " + removal + " removed", why, "git show " + removal);
+        assertThat(repository.withEngine(engine -> new RecallLog(engine.store()).history()).said())
+                .anyMatch(said -> said.isOfACommit() && said.source().startsWith(removal));
+    }
+
     @Test
     @Tag("long")
     void aReasonWhoseCodeIsGoneIsNotToldAndSuchAFixIsMarked() {

@@ -24,7 +24,7 @@ public record Checker(Memory memory, ChangeAnalysis change, Authors authors) {
                 .filter(undone -> returns.stream().noneMatch(back -> Objects.equals(back.commit(), undone.commit())))
                 .sorted(Comparator.comparingDouble(undone -> -undone.offer().score()))
                 .forEach(all::add);
-        all.addAll(new OpenEndFinder(memory, change, authors).find());
+        all.addAll(new LooseEndFinder(memory, change, authors).find());
         Awareness awareness = new Awareness(memory, authors);
         List<Suspect> told = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();

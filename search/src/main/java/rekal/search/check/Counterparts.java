@@ -34,11 +34,15 @@ final class Counterparts {
         }
     }
 
+    private static boolean isPartOf(CodeLine removed, CodeLine added) {
+        return added.tokens().size() > 1 && added.without(removed).isEmpty();
+    }
+
     Optional<CodeLine> of(CodeLine removed, Hunk hunk) {
         List<CodeLine> candidates = new ArrayList<>();
         if (hunk.added().size() <= MOST_LINES_OF_A_WORD) {
             hunk.added().stream()
-                    .filter(line -> removed.shareIn(line) >= IN_PLACE)
+                    .filter(line -> removed.shareIn(line) >= IN_PLACE || isPartOf(removed, line))
                     .forEach(candidates::add);
         }
         for (String token : new LinkedHashSet<>(removed.tokens())) {

@@ -27,7 +27,7 @@ import rekal.search.why.Declarations;
 import rekal.search.why.ReasonOffers;
 
 /** Finds the loose ends of the code that a change touches: notes on its lines, and remarks that name its function or constant. */
-record OpenEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
+record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     /** Code that is added so near to a note's lines touches them. */
     private static final int AROUND = 2;
 
@@ -51,7 +51,7 @@ record OpenEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             }
         }
         for (Remarks.Remark remark :
-                remarks.on(byName.keySet(), Set.of(StoredNote.Kind.OPEN), OpenEndFinder::leavesOpen)) {
+                remarks.on(byName.keySet(), Set.of(StoredNote.Kind.OPEN), LooseEndFinder::leavesOpen)) {
             Optional<String> name = byName.keySet().stream()
                     .filter(remark.quote().terms()::contains)
                     .findFirst();

@@ -1,0 +1,303 @@
+package rekal.engine.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static rekal.testkit.Timeline.CACHE;
+import static rekal.testkit.Timeline.RETRY;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import rekal.engine.InEngineRepository;
+import rekal.engine.notes.Noting;
+import rekal.search.check.Finding;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.NoteReplies;
+import rekal.testkit.Sandbox;
+import rekal.testkit.Timeline;
+
+class ChecksTest extends InEngineRepository {
+    private static final String REASON =
+            "The LIFETIME of an AccountCache entry is 30 seconds, because a suspension must take effect on every server quickly.";
+
+    private static final String LONGER = CACHE.replace("(30)", "(600)");
+    private static final String SHORTCUT = "    static final Map<String, Account> SHARED = new HashMap<>();\n";
+    private static final String WITH_SHORTCUT = CACHE.replace("    static boolean", SHORTCUT + "    static boolean");
+
+    private Timeline work;
+
+    @BeforeEach
+    void begin() {
+        work = new Timeline(repository);
+    }
+
+    private CheckReport check(String target, boolean staged) {
+        repository.checkpoint();
+        return repository.read(view -> new Checks(view).of(new CheckRequest(target, staged, 5)));
+    }
+
+    private List<Finding> findings() {
+        return check(null, false).findings();
+    }
+
+    private static String summary(Finding finding) {
+        return finding.kind().label() + " " + finding.path() + ":" + finding.line() + " "
+                + finding.reason().text();
+    }
+
+    private List<String> summaries() {
+        return findings().stream().map(ChecksTest::summary).toList();
+    }
+
+    private ClaudeTranscript explains() {
+        ClaudeTranscript session =
+                work.next(work.agentWrites("Cache.java", CACHE)).assistant(REASON);
+        work.commit("Cache accounts");
+        return session;
+    }
+
+    /** An edit of one line, as an agent makes it. */
+    private ClaudeTranscript lengthens(ClaudeTranscript session) {
+        work.type("Cache.java", LONGER);
+        return work.next(session)
+                .edit(repository.folder.resolve("Cache.java"), LONGER.lines().toList().get(1));
+    }
+
+    @Test
+    void anAlteredLineIsToldWithItsReasonInTheWorkTreeTheIndexAndARange() {
+        explains();
+        String commit = repository.git("rev-parse", "HEAD");
+        assertThat(check(null, false).files()).isZero();
+        repository.git("switch", "--quiet", "--create", "topic");
+        work.type("Cache.java", LONGER);
+
+        assertThat(findings()).singleElement().satisfies(finding -> {
+            assertThat(summary(finding)).isEqualTo("undoes Cache.java:2 " + REASON);
+            assertThat(finding.commit()).isEqualTo(commit);
+        });
+        assertThat(check(null, true).findings()).isEmpty();
+        repository.git("add", "--all");
+        assertThat(check(null, true).findings()).hasSize(1);
+        work.commit("Keep entries longer");
+        assertThat(findings()).hasSize(1);
+        repository.git("switch", "--quiet", "main");
+        work.type("Other.java", RETRY);
+        work.commit("Retry");
+        for (String target : List.of("main..topic", "main...topic", "..topic", "topic")) {
+            assertThat(check(target, false).findings()).as(target).hasSize(1);
+        }
+        assertThat(check(commit, false).findings()).isEmpty();
+    }
+
+    @Test
+    void aMoveARenameAndAReformattingAreNoFindings() {
+        explains();
+
+        work.type("Cache.java", CACHE.replace("LIFETIME", "MAX_AGE"));
+        assertThat(findings()).isEmpty();
+        work.type("Cache.java", CACHE.replace("    ", "\t").replace(" = ", " =\r\n\t\t"));
+        assertThat(findings()).isEmpty();
+        repository.git("rm", "--quiet", "--force", "Cache.java");
+        assertThat(findings()).hasSize(1);
+        work.type("lookup/Accounts.java", CACHE);
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void aReasonFollowsItsLineToARenamedFile() {
+        explains();
+        repository.git("mv", "Cache.java", "my \"cache\" é.java");
+        work.commit("Rename the cache");
+        work.type("my \"cache\" é.java", LONGER);
+
+        assertThat(summaries()).containsExactly("undoes my \"cache\" é.java:2 " + REASON);
+    }
+
+    @Test
+    void aSessionsChangeToItsOwnWorkIsNoFindingButAnothersIs() {
+        ClaudeTranscript first = explains();
+        lengthens(work.next(first).human("Make it faster"));
+        assertThat(findings()).isEmpty();
+        work.commit("Keep entries longer");
+        assertThat(check("HEAD", false).findings()).isEmpty();
+
+        work.later("reset", "--quiet", "--hard", "HEAD^");
+        work.pass(Duration.ofDays(2));
+        lengthens(work.next(repository.claude()).human("Make the lookup faster, with a longer lifetime"));
+        work.commit("Speed the lookup up");
+        assertThat(check("HEAD", false).findings()).hasSize(1);
+    }
+
+    @Test
+    void whatTheConversationKnowinglyReversesIsADecision() {
+        explains();
+        String knows = "Suspensions are now pushed to every server and take effect at once, so keep entries ten minutes.";
+        lengthens(work.next(repository.claude()).human(knows));
+
+        CheckReport report = check(null, false);
+
+        assertThat(report.findings()).isEmpty();
+        assertThat(report.decisions()).singleElement().satisfies(decision -> {
+            assertThat(decision.reason().text()).isEqualTo(REASON);
+            assertThat(decision.reversal().text()).isEqualTo(knows);
+        });
+    }
+
+    @Test
+    void aPersonsRuleInPlainWordsIsToldWhenItsLineIsDeleted() {
+        String guard = "    if (p.cover > 0) return false;\n";
+        String code = "boolean mayDropOff(Item p) {\n" + guard + "    return p.address.hasPorch();\n}\n";
+        String rule = "Couriers may leave things at the door, but never for insured parcels, because the insurer wants a signature.";
+        work.writes(work.next(repository.claude()).human(rule), "Door.java", code)
+                .assistant("Done.");
+        work.commit("Allow drop-offs");
+        work.type("Door.java", code.replace(guard, ""));
+
+        assertThat(summaries()).containsExactly("undoes Door.java:2 " + rule);
+    }
+
+    @Test
+    void aLineThatNoSessionWroteIsToldOnlyIfItsCommitSaysWhy() {
+        work.type("Retry.java", RETRY);
+        work.commit("Add retries");
+        work.type("Cache.java", CACHE);
+        work.commit("Cache accounts\n\n" + REASON);
+        work.type("Retry.java", RETRY.replace("12", "3"));
+        work.type("Cache.java", LONGER);
+
+        assertThat(summaries()).containsExactly("undoes Cache.java:2 " + REASON);
+    }
+
+    @Test
+    void whatACommitRemovedForAReasonIsNamedOnceWhenItComesBack() {
+        String why = "The SHARED map leaked accounts between tenants, because its key had no tenant.";
+        work.type("Cache.java", WITH_SHORTCUT);
+        String before = work.commit("Cache accounts");
+        work.type("Cache.java", CACHE);
+        String removal = work.commit("Drop the shared map\n\n" + why);
+        work.type("Cache.java", WITH_SHORTCUT.replace("    static final Map", "\tstatic  final Map"));
+
+        assertThat(findings()).singleElement().satisfies(finding -> {
+            assertThat(summary(finding)).isEqualTo("brings-back Cache.java:4 " + why);
+            assertThat(finding.commit()).isEqualTo(removal);
+        });
+        assertThat(check(before, false).findings()).as("its removal came later").isEmpty();
+
+        work.next(repository.claude())
+                .human("Please bring back the SHARED map of accounts")
+                .edit(repository.folder.resolve("Cache.java"), SHORTCUT);
+        assertThat(findings()).isEmpty();
+        assertThat(check(null, false).decisions()).hasSize(1);
+    }
+
+    @Test
+    void aRemovalOnAnotherBranchOrOfUnusedCodeIsNotNamed() {
+        work.type("Cache.java", CACHE);
+        work.commit("Cache accounts");
+        repository.git("switch", "--quiet", "--create", "trial");
+        work.type("Cache.java", WITH_SHORTCUT);
+        work.commit("Share a map");
+        work.type("Cache.java", CACHE);
+        work.commit("Drop the shared map\n\nThe SHARED map leaked accounts, because its key had no tenant.");
+        repository.git("switch", "--quiet", "main");
+        work.type("Cache.java", WITH_SHORTCUT);
+        assertThat(findings()).isEmpty();
+
+        work.commit("Share a map");
+        work.type("Cache.java", CACHE);
+        work.commit("Remove unused code");
+        work.type("Cache.java", WITH_SHORTCUT);
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void whatWasTurnedDownIsKnownByItsLinesOrByItsName() {
+        String refusal = "No, that would mix up the tenants. Keep one per request.";
+        String rule = "Never use Redis here, because operations will not run another server.";
+        ClaudeTranscript session = work.agentWrites("Cache.java", CACHE);
+        work.next(session).edit(repository.folder.resolve("Cache.java"), SHORTCUT);
+        work.next(session).human(refusal).assistant("I took it out again.");
+        work.next(session).human(rule).assistant("Understood.");
+        work.commit("Cache accounts");
+
+        work.type("Cache.java", WITH_SHORTCUT);
+        assertThat(summaries()).containsExactly("brings-back Cache.java:4 " + refusal);
+        work.type("Cache.java", CACHE);
+        work.type("Store.java", "final class Store {\n    Client client = Redis.connect(address);\n}\n");
+        assertThat(summaries()).containsExactly("brings-back Store.java:2 " + rule);
+        work.type("Store.java", "final class Store {\n    Client client = Server.connect(address);\n}\n");
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void aLooseEndIsToldWhereItsCodeIsTouched() {
+        String open = "A known limitation is that isFresh trusts the local clock, which may be set back.";
+        work.next(work.agentWrites("Cache.java", CACHE)).assistant(open);
+        work.commit("Cache accounts");
+
+        work.type("Cache.java", CACHE.replace("        return", "        metrics.count(loadedAt);\n        return"));
+        assertThat(summaries()).containsExactly("open Cache.java:5 " + open);
+        work.type("Cache.java", CACHE + "final class Unrelated {\n    int size;\n}\n");
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    @Tag("long")
+    void aNoteIsToldInThePlaceOfAQuoteUntilALaterOneReplacesIt() {
+        String noted = "Entries last 30 seconds, so that a suspension soon holds everywhere.";
+        explains();
+        Noting.write(repository, NoteReplies.note("rule", noted, "suspension").on("Cache.java:2"));
+        work.type("Cache.java", LONGER);
+        assertThat(summaries()).containsExactly("undoes Cache.java:2 " + noted);
+
+        lengthens(work.next(repository.claude()).human("Load on the database is too high. Ten minutes will do."));
+        work.commit("Keep entries longer");
+        assertThat(check("HEAD", false).findings()).hasSize(1);
+        Noting.write(
+                repository,
+                NoteReplies.note("decision", "Entries are kept longer, to spare the database.", "database")
+                        .on("Cache.java:2")
+                        .replacing("suspension"));
+
+        assertThat(check("HEAD", false).findings()).isEmpty();
+        assertThat(check("HEAD", false).decisions()).hasSize(1);
+    }
+
+    @Test
+    void aSecretInTheCodeOrTheMessageIsNotRepeated() {
+        String secret = "ghp_" + "a1B2c3D4e5".repeat(3) + "f6G7h8";
+        work.type("Login.java", "String token = \"" + secret + "\";\n");
+        work.commit("Log in\n\nThe token " + secret + " is fixed, because the login would fail otherwise.");
+        work.type("Login.java", "");
+
+        assertThat(findings()).singleElement().asString().doesNotContain(secret);
+    }
+
+    @Test
+    void aDamagedIndexOfLinesIsMadeAnew() {
+        work.type("Cache.java", CACHE);
+        work.commit("Cache accounts\n\n" + REASON);
+        work.type("Cache.java", LONGER);
+        assertThat(findings()).hasSize(1);
+
+        Sandbox.filesIn(repository.store().resolve("lines")).forEach(file -> Sandbox.write(file, "damaged"));
+
+        assertThat(findings()).hasSize(1);
+    }
+
+    @Test
+    void whatIsNoRangeIsNamed() {
+        repository.git("switch", "--quiet", "--orphan", "apart");
+        work.type("Cache.java", CACHE);
+        assertThat(check(null, false).files()).as("before the first commit").isOne();
+        work.commit("Begin again");
+
+        assertThatThrownBy(() -> check("main..nowhere", false)).hasMessageContaining("'nowhere' is not a commit");
+        assertThatThrownBy(() -> check("--output=x..main", false)).hasMessageContaining("'--output=x' is not a commit");
+        assertThatThrownBy(() -> check("main..apart", false)).hasMessageContaining("no commit in common");
+        assertThatThrownBy(() -> check("main", true)).hasMessageContaining("do not go together");
+        assertThat(check("HEAD", false).files()).isOne();
+    }
+}
