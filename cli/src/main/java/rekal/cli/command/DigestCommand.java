@@ -30,6 +30,7 @@ import rekal.search.digest.DigestRequest;
             "  rekal digest --since 1w",
             "  rekal digest --file src/Retry.java",
             "  rekal digest --about 'webhook retries' --budget 300",
+            "  rekal digest --open",
             "  rekal digest --corrections"
         })
 final class DigestCommand extends Action {
@@ -64,6 +65,9 @@ final class DigestCommand extends Action {
 
     @Option(names = "--corrections", description = "List the times that a person pushed back or stated a rule.")
     boolean corrections;
+
+    @Option(names = "--open", description = "List what was left undone, as far as it still stands.")
+    boolean open;
 
     @Option(
             names = "--markdown",
@@ -104,13 +108,19 @@ final class DigestCommand extends Action {
             NotesHint.forThisCommand(console);
         }
         boolean tellsNothing = page.points().isEmpty() && page.pieces().isEmpty();
-        return page.text().isEmpty() || (tellsNothing && (target == null || corrections)) ? NOTHING : DONE;
+        return page.text().isEmpty() || (tellsNothing && (target == null || corrections || open)) ? NOTHING : DONE;
     }
 
     private DigestRequest request(Engine engine, Console console) {
         Set<DigestRequest.Option> options = EnumSet.noneOf(DigestRequest.Option.class);
         if (corrections) {
             options.add(DigestRequest.Option.CORRECTIONS);
+        }
+        if (open) {
+            options.add(DigestRequest.Option.OPEN);
+        }
+        if (open && corrections) {
+            throw new RekalException("--open and --corrections do not go together. Give one of them.");
         }
         if (markdown) {
             options.add(DigestRequest.Option.MARKDOWN);
@@ -122,7 +132,7 @@ final class DigestCommand extends Action {
             options.add(DigestRequest.Option.MAIN_NOTES);
         }
         Filters parsed = filters.parse(engine.repository(), null, console::zone);
-        if (target == null && about == null && parsed.equals(Filters.NONE) && !corrections) {
+        if (target == null && about == null && parsed.equals(Filters.NONE) && !corrections && !open) {
             throw new RekalException(
                     "say what to digest: a session, a commit, main..HEAD, --since 1w, --file PATH or --about WORDS.");
         }

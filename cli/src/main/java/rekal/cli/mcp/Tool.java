@@ -53,6 +53,7 @@ enum Tool {
             Parameter.text("since", "Only turns from then on: 2026-03-01, yesterday, 3d."),
             Parameter.text("until", "Only turns up to then."),
             Parameter.flag("corrections", "List the times that a person pushed back or stated a rule instead."),
+            Parameter.flag("open", "List only what was left undone and still stands."),
             Parameter.flag("markdown", "Lay it out for a pull request."));
 
     /** An argument of a tool. */

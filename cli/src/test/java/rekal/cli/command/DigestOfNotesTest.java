@@ -107,6 +107,27 @@ class DigestOfNotesTest extends InRepository {
 
     @Test
     @Tag("long")
+    void besideNotesTheCorrectionsAreRulesUnlessABudgetAsksForMore() {
+        String once = "The person turned down Redis for the accounts.";
+        work.next(session)
+                .human("Please don't amend commits, it breaks the review.")
+                .assistant("I will add a new one.")
+                .human("No, Redis is wrong for the accounts cache.");
+        work.next(work.writes(session, "Cache.java", CACHE)).assistant(WHY_CACHE);
+        work.commit("Cache accounts");
+        write(note("rejected", once, "Redis is wrong"));
+
+        Output rules = repository.rekal("digest", "--corrections").succeeded();
+        assertThat(rules.out())
+                .containsSubsequence("Rules\n", "don't amend commits", RULE)
+                .containsOnlyOnce("at night")
+                .doesNotContain("Redis");
+        assertThat(rules.err()).contains("1 objection(s)");
+        assertThat(digest("--corrections", "--budget", "1000")).contains(RULE, once);
+    }
+
+    @Test
+    @Tag("long")
     void turnsThatNoWriterHasReadAreQuotedWithTheirSpeaker() {
         work.next(work.writes(work.next(session).human("Speed up the account lookup"), "Cache.java", CACHE))
                 .assistant(WHY_CACHE);

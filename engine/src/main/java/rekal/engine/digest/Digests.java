@@ -11,22 +11,28 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.git.History;
 import rekal.capture.ledger.NotedTurns;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.notes.NoteScope;
+import rekal.index.link.Linker;
 import rekal.index.lucene.RecallIndex;
 import rekal.search.Filters;
+import rekal.search.Provenance;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
 import rekal.search.digest.Digester;
+import rekal.search.digest.LaterCommits;
 import rekal.search.digest.Outline;
+import rekal.search.digest.ReviewSummary;
 import rekal.search.digest.TurnRange;
 
 /** Answers a request for a digest. */
 public record Digests(ReadView view) {
     public DigestPage of(DigestRequest request) {
-        TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
+        TurnRangeFinder finder = new TurnRangeFinder(view, request);
+        TurnRangeFinder.Found found = finder.find();
         OutlineFinder.Found work = found.work();
         if (found.ranges().isEmpty() && work.outline().get().listed().isEmpty()) {
             return DigestPage.none(found.notes());
@@ -43,7 +49,51 @@ public record Digests(ReadView view) {
                 work.outline(),
                 request,
                 view.splitter());
-        return new StandingJudge(view, digester, work).lendTo(digester::page).noting(notes);
+        StandingJudge judging = new StandingJudge(view, digester, work);
+        if (request.has(DigestRequest.Option.OPEN)) {
+            List<TurnRange> sessions = finder.wholeSessionsOf(found.ranges());
+            LaterCommits later = new LaterCommitReader(view).since(sessions, work.end());
+            return judging.lendTo(judge -> digester.openEnds(judge, sessions, later))
+                    .noting(notes);
+        }
+        return judging.lendTo(digester::page).noting(notes);
+    }
+
+    /**
+     * What a reviewer must know of the talk behind some commits. It has only what a push of them would share.
+     *
+     * @param range such as {@code main..topic}, or one commit with all that it merged
+     * @throws rekal.capture.RekalException if it names no commits of this repository
+     */
+    public ReviewSummary forReview(String range) {
+        DigestRequest request =
+                new DigestRequest(range, null, Filters.NONE, null, Set.of(DigestRequest.Option.MARKDOWN));
+        Provenance provenance = linksIncluding(TurnRangeFinder.commitsOf(view.repository(), range));
+        TurnRangeFinder.Found found = new TurnRangeFinder(view, request, provenance::links).findCommits(range);
+        if (found.ranges().isEmpty()) {
+            return ReviewSummary.NONE.noting(found.notes());
+        }
+        Digester digester =
+                new Digester(found.work().title(), found.ranges(), found.work().outline(), request, view.splitter());
+        return new StandingJudge(view, digester, found.work())
+                .lendAsOfTheEnd(provenance, digester::review)
+                .noting(found.notes());
+    }
+
+    /** A pull request is often fetched without a branch, and only the commits of branches are linked ahead. */
+    private Provenance linksIncluding(List<String> commits) {
+        view.captureNewTurns("watch");
+        Provenance all = view.allLinks();
+        History history = new History(view.repository());
+        List<String> unexamined = commits.isEmpty()
+                ? commits
+                : history.walk(commits, all.links().tips(), 0)
+                        .map(nodes -> nodes.stream().map(History.Node::sha).toList())
+                        .orElse(commits);
+        return new Provenance(
+                view.repository(),
+                Linker.including(history, view.catalog(), all.links(), history.inOrder(unexamined)),
+                all.tracker());
     }
 
     /** The work that a digest stands for, whether or not it has notes yet. Empty if no recorded turn fits the request. */
@@ -104,6 +154,7 @@ public record Digests(ReadView view) {
         String target = request.target();
         return Stream.of(
                         request.has(DigestRequest.Option.CORRECTIONS) ? "corrections" : null,
+                        request.has(DigestRequest.Option.OPEN) ? "open ends" : null,
                         target != null && target.contains("..") ? target : null,
                         branch.isEmpty() ? null : branch,
                         request.about() == null ? null : "about " + request.about(),

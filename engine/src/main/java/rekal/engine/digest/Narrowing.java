@@ -78,8 +78,7 @@ final class Narrowing {
                 narrowing.sessions.put(number, snapshot.session(number));
             }
             if (filters.file() != null) {
-                narrowing.focusOnFiles(
-                        new PathPattern(filters.file()), request.target() == null, snapshot, provenance.links());
+                narrowing.focusOnFiles(new PathPattern(filters.file()), request, snapshot, provenance.links());
             }
             return narrowing;
         });
@@ -129,8 +128,8 @@ final class Narrowing {
         return result;
     }
 
-    /** For the files {@code asTheyAre}, a name is gone if neither they nor the files that were edited with them have it at HEAD. */
-    private void focusOnFiles(PathPattern wanted, boolean asTheyAre, IndexSnapshot snapshot, Links links)
+    /** Without a target, a name is gone if neither the files nor those that were edited with them have it at HEAD. */
+    private void focusOnFiles(PathPattern wanted, DigestRequest request, IndexSnapshot snapshot, Links links)
             throws IOException {
         Set<String> paths = new TreeSet<>();
         Set<String> names = new HashSet<>();
@@ -142,7 +141,8 @@ final class Narrowing {
                 word -> !present.isEmpty()
                         && LONG_WORD.matcher(word).matches()
                         && IDENTIFIER.matcher(word).find()
-                        && !present.contains(word));
+                        && !present.contains(word),
+                request.has(DigestRequest.Option.OPEN));
         for (int number : sessions.keySet()) {
             List<CodeChanges.Edit> own = snapshot.work(number).edits();
             List<CodeChanges.Edit> delegated = new ArrayList<>();
@@ -173,7 +173,7 @@ final class Narrowing {
                 .flatMap(Optional::stream)
                 .filter(IDENTIFIER.asPredicate())
                 .forEach(names::add);
-        if (asTheyAre && edited.size() <= MOST_FILES_SEARCHED) {
+        if (request.target() == null && edited.size() <= MOST_FILES_SEARCHED) {
             List<String> homes = edited.stream()
                     .flatMap(path -> links.homesOf(path).stream())
                     .distinct()

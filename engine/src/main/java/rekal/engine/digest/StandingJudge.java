@@ -24,15 +24,23 @@ import rekal.search.standing.StandingLookup;
 record StandingJudge(ReadView view, Digester digester, OutlineFinder.Found commits) {
     /** Lends a judge within one reading of the index, so {@code work} may be run twice. */
     <T> T lendTo(Function<Judge, T> work) {
+        return lendTo(view.linksOf(List::of), true, work);
+    }
+
+    /** The same for a judge that goes by the given links, and does not ask what became of the code after the range's end. */
+    <T> T lendAsOfTheEnd(Provenance provenance, Function<Judge, T> work) {
+        return lendTo(provenance, false, work);
+    }
+
+    private <T> T lendTo(Provenance provenance, boolean alsoToday, Function<Judge, T> work) {
         List<String> sessions =
                 digester.ranges().stream().map(range -> range.session().id()).toList();
         RangeEnd end = commits.end();
-        Provenance provenance = view.linksOf(List::of);
         return view.index((snapshot, _) -> {
             StandingLookup atTheEnd = end == null || end.isHead()
                     ? provenance.standingIn(snapshot)
                     : provenance.standingIn(snapshot, end.commit());
-            StandingLookup today = end != null && !end.isHead() ? provenance.standingIn(snapshot) : null;
+            StandingLookup today = alsoToday && end != null && !end.isHead() ? provenance.standingIn(snapshot) : null;
             atTheEnd.prepare(sessions);
             if (today != null) {
                 today.prepare(sessions);
@@ -53,7 +61,7 @@ record StandingJudge(ReadView view, Digester digester, OutlineFinder.Found commi
         private final StandingLookup atTheEnd;
         private final @Nullable StandingLookup today;
 
-        /** {@code today} is null if the end is HEAD. */
+        /** {@code today} is null if only the end counts. */
         Lent(StandingLookup atTheEnd, @Nullable StandingLookup today) {
             this.atTheEnd = atTheEnd;
             this.today = today;

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
+import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredNote;
@@ -32,6 +34,7 @@ import rekal.engine.search.Searcher;
 import rekal.engine.share.CommitTurns;
 import rekal.engine.show.ConversationReader;
 import rekal.index.link.LinkedCommit;
+import rekal.index.link.Links;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -59,10 +62,17 @@ final class TurnRangeFinder {
 
     private final ReadView view;
     private final DigestRequest request;
+    private final Supplier<Links> links;
     private final List<String> notes = new ArrayList<>();
 
     TurnRangeFinder(ReadView view, DigestRequest request) {
+        this(view, request, () -> view.allLinks().links());
+    }
+
+    /** Statements are filed under the commits that {@code links} has. */
+    TurnRangeFinder(ReadView view, DigestRequest request, Supplier<Links> links) {
         this.view = view;
+        this.links = links;
         this.request = request;
     }
 
@@ -94,6 +104,19 @@ final class TurnRangeFinder {
                         .stream()
                         .toList();
         return ofSessions(narrow.apply(new RangeNotes(view).addTo(whole)), target, OutlineFinder.Found.none());
+    }
+
+    /** For a target that must not be taken for a session, whose turns no rule of sharing would check. */
+    Found findCommits(String target) {
+        return ofCommits(target, _ -> true, UnaryOperator.identity());
+    }
+
+    /** The sessions of some ranges, each with all its turns and notes. */
+    List<TurnRange> wholeSessionsOf(List<TurnRange> ranges) {
+        return request.target() == null && !isNarrowed()
+                ? ranges
+                : new RangeNotes(view)
+                        .addTo(read(ranges.stream().map(TurnRange::session).toList()));
     }
 
     private boolean isNarrowed() {
@@ -141,12 +164,8 @@ final class TurnRangeFinder {
     }
 
     private Found ofCommits(String target, Predicate<StoredSession> passes, UnaryOperator<List<TurnRange>> narrow) {
-        History history = new History(view.repository());
         Optional<String> single = new Revisions(view.repository()).commit(target);
-        List<String> named = single.map(history::withMerged)
-                .or(() -> history.range(target))
-                .orElseThrow(() -> new RekalException(
-                        "'" + target + "' is not a range of this repository's commits. Try main..topic."));
+        List<String> named = commitsOf(view.repository(), target);
         boolean leaves = request.has(DigestRequest.Option.MARKDOWN);
         boolean whole = request.filters().equals(Filters.NONE);
         AsyncTask<OutlineFinder.Found> reading =
@@ -175,6 +194,17 @@ final class TurnRangeFinder {
                 commits);
     }
 
+    /** Those of a range, or a commit with all that it merged. */
+    static List<String> commitsOf(Repository repository, String target) {
+        History history = new History(repository);
+        return new Revisions(repository)
+                .commit(target)
+                .map(history::withMerged)
+                .or(() -> history.range(target))
+                .orElseThrow(() -> new RekalException(
+                        "'" + target + "' is not a range of this repository's commits. Try main..topic."));
+    }
+
     private List<TurnRange> rangesOf(CommitTurns.Found found) {
         Map<String, Predicate<StoredNote>> allowed = new HashMap<>();
         found.sessions().forEach(told -> allowed.put(told.session().id(), told.allows()));
@@ -193,7 +223,7 @@ final class TurnRangeFinder {
             List<TurnRange> ranges, OutlineFinder.Found work, Predicate<LinkedCommit> inQuestion, boolean only) {
         return ranges.isEmpty() || request.has(DigestRequest.Option.CORRECTIONS)
                 ? ranges
-                : new WorkDoneLookup(view, work.unmerged()).addTo(ranges, inQuestion, only);
+                : new WorkDoneLookup(view, links.get(), work.unmerged()).addTo(ranges, inQuestion, only);
     }
 
     private List<TurnRange> read(Collection<StoredSession> sessions) {

@@ -15,6 +15,7 @@ import rekal.engine.core.ReadView;
 import rekal.engine.source.Sources;
 import rekal.index.link.Attribution;
 import rekal.index.link.LinkedCommit;
+import rekal.index.link.Links;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.digest.TurnRange;
 import rekal.search.digest.WorkDone;
@@ -24,13 +25,13 @@ import rekal.search.digest.WorkDone;
  *
  * @param unmerged the commits that only an unmerged branch has
  */
-record WorkDoneLookup(ReadView view, Set<String> unmerged) {
+record WorkDoneLookup(ReadView view, Links links, Set<String> unmerged) {
     /** Only the commits that {@code count} are considered. If the digest is {@code only} of them, so are its notes. */
     List<TurnRange> addTo(List<TurnRange> ranges, Predicate<LinkedCommit> count, boolean only) {
         Map<Integer, List<LinkedCommit>> made = new HashMap<>();
         ranges.forEach(range -> made.put(range.session().number(), new ArrayList<>()));
         // A squashed or rebased commit goes before the original that an old branch still has.
-        view.allLinks().links().commits().values().stream()
+        links.commits().values().stream()
                 .filter(count)
                 .sorted(Comparator.comparing((LinkedCommit commit) -> unmerged.contains(commit.sha()))
                         .thenComparingLong(LinkedCommit::authored))

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.search.quote.Candidate;
@@ -22,6 +22,7 @@ import rekal.search.quote.Threshold;
 import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 import rekal.search.statement.Label;
+import rekal.search.statement.Prose;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.Statement;
 
@@ -32,12 +33,19 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
     /** With fewer terms, as in a bare "no", nothing shows that two corrections are the same. */
     private static final int FEWEST_TERMS = 2;
 
-    /** The most repeated first, and then the newest. */
-    List<Point> in(List<TurnRange> ranges) {
+    /**
+     * Each list has the most repeated first, and then the newest.
+     *
+     * @param rules what holds beyond its own case: it was said so, or it was said in several sessions
+     * @param objections the rest
+     */
+    record Found(List<Point> rules, List<Point> objections) {}
+
+    Found in(List<TurnRange> ranges) {
         List<Candidate<Said>> found = ranges.parallelStream()
                 // What a script or another agent put to the agent is no person's correction.
-                .filter(range -> range.session().actor().equals("human"))
-                .flatMap(range -> Stream.concat(inNotes(range), inTurns(range.unnoted())))
+                .filter(TurnRange::isWithAPerson)
+                .flatMap(range -> Stream.concat(inNotes(range), inTurns(range)))
                 .sorted(Said.IN_TIME.reversed())
                 .toList();
         CosineSimilarity similarity =
@@ -55,20 +63,56 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
                 }
             });
             group.forEach(grouped::set);
-            Point latest = found.get(number).detail().point();
+            // A rule words the matter better than an objection that led to it.
+            Candidate<Said> best = group.stream()
+                    .map(found::get)
+                    .filter(member -> member.detail().kind() == Point.Kind.RULE)
+                    .findFirst()
+                    .orElse(found.get(number));
             List<Point.Source> sources = group.stream()
                     .map(member -> found.get(member).detail().source())
                     .toList();
-            StoredNote note = latest.note();
-            Optional<Standing> standing =
-                    note == null ? judge.of(quote, latest.kind().claim()) : judge.of(note);
-            points.add(latest.citing(withoutResending(sources)).with(standing.orElse(Standing.UNKNOWN)));
+            points.add(best.detail()
+                    .point()
+                    .citing(withoutResending(sources))
+                    .with(standingOf(best).orElse(Standing.UNKNOWN)));
         }
-        return points.stream()
-                .sorted(Comparator.comparingInt(
-                                (Point point) -> -point.sources().size())
-                        .thenComparing(Point::kind))
-                .toList();
+        points.sort(Comparator.comparingInt((Point point) -> -point.sources().size())
+                .thenComparing(Point::kind));
+        return new Found(
+                points.stream().filter(CorrectionFinder::isGeneral).toList(),
+                points.stream().filter(point -> !isGeneral(point)).toList());
+    }
+
+    /** A rule does not end with the code that was being written when it was said. */
+    private Optional<Standing> standingOf(Candidate<Said> correction) {
+        Point point = correction.detail().point();
+        if (point.note() != null) {
+            return judge.of(point.note());
+        }
+        return point.kind() == Point.Kind.RULE
+                ? Optional.empty()
+                : judge.of(correction.quote(), point.kind().claim());
+    }
+
+    private static boolean isGeneral(Point point) {
+        return point.kind() == Point.Kind.RULE
+                || point.sources().stream()
+                                .map(Point.Source::sessionId)
+                                .distinct()
+                                .count()
+                        > 1;
+    }
+
+    /** Whether a person's statement says how to work in general, and not what to do now. */
+    static boolean statesARule(Quote quote) {
+        return (quote.is(Label.RULE) || quote.is(Label.INSTRUCTION))
+                && !quote.is(Label.PARTICULAR)
+                && !quote.isQuestion()
+                && quote.terms().size() >= FEWEST_TERMS
+                && Prose.isWritten(quote.text())
+                // A comment in pasted code reads as prose.
+                && !quote.text().startsWith("//");
     }
 
     /** The rules and rejections that cite a person, each with that person's last turn as its source. */
@@ -83,10 +127,19 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
                         .stream());
     }
 
+    /** A writer explains code, and often passes over a rule on how to work. So rules are also quoted from turns that it has read. */
     private Stream<Candidate<Said>> inTurns(TurnRange range) {
+        TurnRange unnoted = range.unnoted();
+        Set<Integer> told = inNotes(range)
+                .filter(note -> note.detail().kind() == Point.Kind.RULE)
+                .map(note -> note.detail().source().turn())
+                .collect(Collectors.toSet());
         return IntStream.range(0, range.turns().size())
                 .mapToObj(at -> inTurn(range, at))
-                .flatMap(Optional::stream);
+                .flatMap(Optional::stream)
+                .filter(found -> found.detail().kind() == Point.Kind.RULE
+                        ? !told.contains(found.detail().source().turn())
+                        : unnoted.has(found.detail().source().turn()));
     }
 
     /** The turn's first correction. Its text runs on to the end of the turn, as far as that fits. */
@@ -98,9 +151,11 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
         List<Statement> statements = range.statementsOf(turn, splitter);
         for (Statement statement : statements) {
             Quote quote = new Quote(statements, statement.place(), statement.place());
-            boolean rule = quote.is(Label.RULE) && !quote.isQuestion();
-            boolean pushback = turn.index() > 0 && (quote.is(Label.REFUSAL) || quote.is(Label.PUSHBACK));
-            if (statement.form().isProse() && (rule || pushback)) {
+            boolean rule = statesARule(quote);
+            boolean pushback = quote.is(Label.REFUSAL)
+                    || quote.is(Label.PUSHBACK)
+                    || (quote.is(Label.RULE) && !quote.isQuestion());
+            if (statement.form().isProse() && (rule || (pushback && turn.index() > 0))) {
                 Quote shown = Neighbours.from(statement, statements, LONGEST);
                 Said said = Said.in(
                         range,

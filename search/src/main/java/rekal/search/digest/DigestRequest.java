@@ -21,6 +21,8 @@ public record DigestRequest(
     public enum Option {
         /** List the times that a person pushed back or stated a rule. */
         CORRECTIONS,
+        /** List the open ends that still stand. */
+        OPEN,
         /** For a pull request. Of a commit or a range it has only what a push would share. */
         MARKDOWN,
         /** The budget is only a limit, and is not filled up with lighter notes. */
@@ -34,7 +36,17 @@ public record DigestRequest(
 
     /** Whether all its statements are about one thing, whichever piece of work they are from. */
     public boolean isOfOneMatter() {
-        return about != null || filters.file() != null || filters.branch() != null || has(Option.CORRECTIONS);
+        return about != null || filters.file() != null || filters.branch() != null || isAList();
+    }
+
+    /** Whether it asks for all statements of one sort, and not for the main ones of each. */
+    public boolean isAList() {
+        return has(Option.CORRECTIONS) || has(Option.OPEN);
+    }
+
+    /** Whether the user set a budget that is to be filled up with what is usually left out. */
+    boolean wantsMore() {
+        return budget != null && !has(Option.MAIN_NOTES);
     }
 
     public boolean has(Option option) {

@@ -51,10 +51,35 @@ public record Digester(
     /** Turns that a writer has read are told by their notes, and the others in their own words. */
     public DigestPage page(Judge judge) {
         if (request.has(DigestRequest.Option.CORRECTIONS)) {
-            return of(new CorrectionFinder(splitter, judge).in(ranges));
+            return ofCorrections(new CorrectionFinder(splitter, judge).in(ranges));
         }
         Verdicts verdicts = new Verdicts(judge, outline());
         return hasNotes() ? ofNotes(verdicts) : ofQuotes(verdicts);
+    }
+
+    /** The list of the open ends that still stand. {@code sessions} are those of the ranges, with all their turns and notes. */
+    public DigestPage openEnds(Judge judge, List<TurnRange> sessions, LaterCommits later) {
+        return of(
+                new OpenEndFinder(splitter, judge, later).in(ranges, sessions),
+                "these turns left no open end that still stands.");
+    }
+
+    /** What a reviewer must know of these turns. */
+    public ReviewSummary review(Judge judge) {
+        return new ReviewSelection(this, new Verdicts(judge, outline())).summary();
+    }
+
+    /** Notes tell a rule from an objection that held only once, so a page with notes can do without the latter. */
+    private DigestPage ofCorrections(CorrectionFinder.Found found) {
+        if (!hasNotes() || request.wantsMore() || found.objections().isEmpty()) {
+            return of(
+                    Stream.concat(found.rules().stream(), found.objections().stream())
+                            .toList(),
+                    "nobody pushed back or stated a rule in these turns.");
+        }
+        return of(found.rules(), "nobody stated a rule in these turns.")
+                .noting(List.of(found.objections().size()
+                        + " objection(s) that state no rule are left out. A --budget is filled up with them."));
     }
 
     private DigestPage ofQuotes(Verdicts verdicts) {
@@ -78,7 +103,7 @@ public record Digester(
         List<Point> quotes = page.within(
                 Math.max(TOKENS_BESIDE_NOTES, usual * percent / 100),
                 () -> PointSelection.of(this, offers, verdicts, page));
-        if (request.budget() != null && !request.has(DigestRequest.Option.MAIN_NOTES)) {
+        if (request.wantsMore()) {
             notes.takeTheRest();
         }
         List<Point> points = Stream.concat(notes.chosen().stream(), quotes.stream())
@@ -147,8 +172,11 @@ public record Digester(
     }
 
     /** As many of some points as fit, of which the first matter most. */
-    private DigestPage of(List<Point> points) {
+    private DigestPage of(List<Point> points, String ifNone) {
         Page page = new Page(this, budget());
+        if (points.isEmpty()) {
+            return finished(page, points, List.of(ifNone));
+        }
         page.markOnce(() -> points);
         List<Point> fitting = points.stream().filter(page::reserve).toList();
         int leftOut = points.size() - fitting.size();
@@ -165,7 +193,7 @@ public record Digester(
         if (request.budget() != null) {
             return request.budget();
         }
-        if (request.has(DigestRequest.Option.CORRECTIONS)) {
+        if (request.isAList()) {
             return TOKENS_OF_A_LIST;
         }
         int pieces = outline().listed().size();
@@ -199,10 +227,7 @@ public record Digester(
             notes.add(page.piecesLeftOut() + " smaller piece(s) of work are left out. A larger --budget shows more.");
         }
         if (points.isEmpty() && notes.isEmpty() && !ranges.isEmpty()) {
-            notes.add(
-                    request.has(DigestRequest.Option.CORRECTIONS)
-                            ? "nobody pushed back or stated a rule in these turns."
-                            : "these turns have nothing to quote within the budget.");
+            notes.add("these turns have nothing to quote within the budget.");
         }
         return new DigestPage(
                 page.render(sections),

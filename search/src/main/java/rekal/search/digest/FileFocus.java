@@ -31,8 +31,10 @@ import rekal.search.statement.Label;
  * @param isWanted tests a file's path
  * @param names what the files are called, and the names that they declare
  * @param isGone tests a word for a name that the code no longer has
+ * @param notesAsQuotes whether a note on no lines is judged as a quote is. That suits open ends, of which few have lines
  */
-public record FileFocus(Predicate<String> isWanted, Set<String> names, Predicate<String> isGone) {
+public record FileFocus(
+        Predicate<String> isWanted, Set<String> names, Predicate<String> isGone, boolean notesAsQuotes) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_$-]++(?:\\.[a-z]{1,4}\\b)?");
     private static final Pattern FILE = Pattern.compile("\\w\\w\\.[a-z]{1,4}$");
 
@@ -59,7 +61,7 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names, Predicate
         Map.copyOf(shares).forEach((start, share) -> shares.putIfAbsent(exchangeOf.applyAsInt(start - 1), share));
         IntToDoubleFunction shareOf = turn -> shares.getOrDefault(exchangeOf.applyAsInt(turn), 0d);
         return range.keeping(turn -> shareOf.applyAsDouble(turn.index()) > 0)
-                .keepingNotes(this::isAbout)
+                .keepingNotes(note -> isAbout(note) || (notesAsQuotes && isImplied(note, range, shareOf)))
                 .focusedOn(quote -> on(quote, shareOf.applyAsDouble(quote.turn().index())));
     }
 
@@ -67,8 +69,24 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names, Predicate
     private boolean isAbout(Point note) {
         List<StoredNote.Anchor> lines = requireNonNull(note.note()).lines();
         return lines.isEmpty()
-                ? NAME.matcher(note.text()).results().map(MatchResult::group).anyMatch(names::contains)
+                ? wordsOf(note.text()).stream().anyMatch(names::contains)
                 : lines.stream().map(StoredNote.Anchor::path).anyMatch(isWanted);
+    }
+
+    private static boolean isImplied(Point note, TurnRange range, IntToDoubleFunction shareOf) {
+        Point.Source source = note.sources().getFirst();
+        return requireNonNull(note.note()).lines().isEmpty()
+                && source.sessionId().equals(range.session().id())
+                && isImplied(wordsOf(note.text()), shareOf.applyAsDouble(source.turn()));
+    }
+
+    private static boolean isImplied(List<String> words, double share) {
+        return share >= Ranker.DIGEST.threshold(Threshold.MOSTLY_THE_FILE)
+                && words.stream().noneMatch(FILE.asPredicate());
+    }
+
+    private static List<String> wordsOf(String text) {
+        return NAME.matcher(text).results().map(MatchResult::group).toList();
     }
 
     /**
@@ -76,14 +94,13 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names, Predicate
      * that names code which is gone counts only if it turns that down.
      */
     private Optional<FeatureVector> on(Quote quote, double share) {
-        List<String> words =
-                NAME.matcher(quote.text()).results().map(MatchResult::group).toList();
+        List<String> words = wordsOf(quote.text());
         if (words.stream().anyMatch(isGone) && !quote.is(Label.REJECTION) && !quote.is(Label.REVERSAL)) {
             return Optional.empty();
         }
         boolean named = words.stream().anyMatch(names::contains);
-        boolean implied = share >= Ranker.DIGEST.threshold(Threshold.MOSTLY_THE_FILE)
-                && words.stream().noneMatch(FILE.asPredicate());
-        return named || implied ? Optional.of(FeatureVector.NONE.with(Feature.FILE_NAME, named)) : Optional.empty();
+        return named || isImplied(words, share)
+                ? Optional.of(FeatureVector.NONE.with(Feature.FILE_NAME, named))
+                : Optional.empty();
     }
 }

@@ -1,33 +1,24 @@
 package rekal.search.digest;
 
-import static java.util.Objects.requireNonNull;
+import static rekal.search.digest.NoteRanking.isGoal;
+import static rekal.search.digest.NoteRanking.stored;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import rekal.capture.ledger.StoredNote;
 import rekal.search.quote.Candidate;
-import rekal.search.quote.Feature;
-import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Selector;
 import rekal.search.quote.Threshold;
-import rekal.search.standing.Claim;
 import rekal.search.statement.TextTerms;
 
-/**
- * Chooses a page's notes. A writer weighs each note within one call, so a page of many calls weighs them again: by how much of
- * the work their call was, and by how much the other calls say of the same matter.
- */
+/** Chooses a page's notes. */
 final class NoteSelection {
     private static final int MOST_LINES = 15;
     private static final int FEWEST_LINES_OF_A_SESSION = 4;
@@ -81,66 +72,8 @@ final class NoteSelection {
                         Collectors.toList()))
                 .values()
                 .stream()
-                .map(this::ranked)
+                .map(notes -> NoteRanking.of(notes, digester.subject(), page::tellsTheGoalOf))
                 .toList();
-    }
-
-    private List<Candidate<Said>> ranked(List<Candidate<Said>> notes) {
-        Map<UUID, FeatureVector> calls = callsOf(notes);
-        UUID mainCall = Collections.max(
-                        calls.entrySet(), Comparator.comparingDouble(call -> Ranker.NOTES.score(call.getValue())))
-                .getKey();
-        CosineSimilarity similarity =
-                new CosineSimilarity(notes.stream().map(Candidate::quote).toList());
-        Set<String> subject = TextTerms.of(digester.subject());
-        List<Candidate<Said>> ranked = new ArrayList<>();
-        for (Candidate<Said> note : notes) {
-            Point point = note.detail().point();
-            UUID call = stored(note).call();
-            double shared = TextTerms.shared(note.quote().terms(), subject);
-            FeatureVector features = requireNonNull(calls.get(call))
-                    .with(Feature.WRITERS_WEIGHT, stored(note).weight())
-                    .with(Feature.SIDE_GOAL, isGoal(note) && !call.equals(mainCall))
-                    .with(Feature.GOAL_IN_HEADING, isGoal(note) && page.tellsTheGoalOf(point))
-                    .with(Feature.ECHO, isGoal(note) ? 0 : echo(note, notes, similarity))
-                    .with(Feature.COMMIT_SUBJECT, shared / (subject.size() + 1))
-                    .with(Feature.REFUSAL, point.kind().claim() == Claim.REJECTION)
-                    .with(Feature.OPEN_END, point.kind() == Point.Kind.OPEN);
-            ranked.add(Ranker.NOTES.rerank(note, features));
-        }
-        return ranked;
-    }
-
-    /** How much of the work each call was, and how early. */
-    private static Map<UUID, FeatureVector> callsOf(List<Candidate<Said>> notes) {
-        Map<UUID, Integer> weights = new LinkedHashMap<>();
-        Map<UUID, Integer> lines = new HashMap<>();
-        notes.stream().sorted(Said.IN_TIME).map(NoteSelection::stored).forEach(note -> {
-            weights.merge(note.call(), note.weight(), Integer::sum);
-            note.lines().forEach(anchor -> lines.merge(note.call(), anchor.hashes().length, Integer::sum));
-        });
-        double heaviest = Collections.max(weights.values());
-        double longest = lines.values().stream().reduce(1, Math::max);
-        Map<UUID, FeatureVector> calls = new LinkedHashMap<>();
-        weights.forEach((call, weight) -> calls.put(
-                call,
-                FeatureVector.NONE
-                        .with(Feature.NOTES_OF_CALL, weight / heaviest)
-                        .with(Feature.LINES_OF_CALL, Math.sqrt(lines.getOrDefault(call, 0) / longest))
-                        .with(Feature.OPENING, 1 / Math.sqrt(calls.size() + 1))));
-        return calls;
-    }
-
-    private static double echo(Candidate<Said> note, List<Candidate<Said>> notes, CosineSimilarity similarity) {
-        Map<UUID, Double> byCall = new HashMap<>();
-        similarity.sharingARareTerm(note.quote(), (other, cosine) -> {
-            if (cosine >= Ranker.NOTES.threshold(Threshold.ECHOES)) {
-                byCall.merge(stored(notes.get(other)).call(), cosine, Math::max);
-            }
-        });
-        byCall.remove(stored(note).call());
-        return Math.log1p(
-                byCall.values().stream().mapToDouble(Double::doubleValue).sum());
     }
 
     /** Those that a reader needs. Of a file or a topic, a note of any weight may be one. */
@@ -193,7 +126,7 @@ final class NoteSelection {
     /** Each call has a goal, also one that only answers a review. A branch has few, while a session may go from task to task. */
     private int goalsAmong(List<Candidate<Said>> notes) {
         Map<UUID, Long> byCall = notes.stream()
-                .filter(NoteSelection::isGoal)
+                .filter(NoteRanking::isGoal)
                 .collect(Collectors.groupingBy(note -> stored(note).call(), Collectors.counting()));
         long all = byCall.values().stream().mapToLong(Long::longValue).sum();
         int most = (int) (byCall.size() == 1 ? all : Math.ceil(Math.sqrt((double) all)));
@@ -230,13 +163,5 @@ final class NoteSelection {
                 .sorted(byGoal.thenComparing(Said.IN_TIME))
                 .map(note -> note.detail().point())
                 .toList();
-    }
-
-    private static boolean isGoal(Candidate<Said> note) {
-        return note.detail().kind() == Point.Kind.GOAL;
-    }
-
-    private static StoredNote stored(Candidate<Said> note) {
-        return requireNonNull(note.detail().point().note());
     }
 }

@@ -42,14 +42,26 @@ record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, 
                 new MessageFinder(outline, digester.request().filters(), digester.splitter()).find());
     }
 
+    /** Those of the turns that no writer has read. */
+    static Offers ofUnnoted(Digester digester) {
+        List<TurnRange> unnoted =
+                digester.ranges().stream().map(TurnRange::unnoted).toList();
+        return of(new Digester(
+                digester.subject(), unnoted, digester.outlining(), digester.request(), digester.splitter()));
+    }
+
     /** Empty if it only repeats its commit's subject. */
     private static Optional<Candidate<Said>> filed(Candidate<Said> candidate, TurnRange range, Outline outline) {
+        return Optional.of(underItsCommit(candidate, range, outline))
+                .filter(own -> !outline.isOnlyTheSubject(
+                        own.quote(), own.detail().point().commit()));
+    }
+
+    static Candidate<Said> underItsCommit(Candidate<Said> candidate, TurnRange range, Outline outline) {
         Quote quote = candidate.quote();
         TurnRange.Leads leads = range.leads().get(quote.turn().index());
         String commit = leads == null ? null : outline.commitOf(quote, leads).orElse(null);
-        return outline.isOnlyTheSubject(quote, commit)
-                ? Optional.empty()
-                : Optional.of(Said.with(candidate, candidate.detail().point().filedUnder(commit)));
+        return Said.with(candidate, candidate.detail().point().filedUnder(commit));
     }
 
     /**
@@ -57,10 +69,7 @@ record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, 
      * they say more than the notes do.
      */
     static Offers beside(NoteSelection notes, Digester digester) {
-        List<TurnRange> unnoted =
-                digester.ranges().stream().map(TurnRange::unnoted).toList();
-        Offers all = of(new Digester(
-                digester.subject(), unnoted, digester.outlining(), digester.request(), digester.splitter()));
+        Offers all = ofUnnoted(digester);
         Set<String> leftovers = digester.ranges().stream()
                 .filter(TurnRange::hasOnlyLeftovers)
                 .map(range -> range.session().id())

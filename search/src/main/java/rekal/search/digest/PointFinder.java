@@ -97,7 +97,7 @@ final class PointFinder {
         FeatureVector features = FeatureVector.NONE
                 .with(Feature.HUMAN, TurnRange.isTyped(turn))
                 .with(Feature.PLAN, turn.role() == Role.PLAN)
-                .with(Feature.CLOSING, closes(at))
+                .with(Feature.CLOSING, range.closes(at))
                 .with(Feature.IN_PASSING, isInPassing(at) && !quote.is(Label.CAUSE) && !quote.is(Label.REJECTION))
                 .with(Feature.OPENING, 1 / Math.sqrt(number + 1))
                 .with(Feature.GOAL, kind == Point.Kind.GOAL)
@@ -121,14 +121,7 @@ final class PointFinder {
 
     private boolean isInPassing(int at) {
         StoredTurn turn = range.turns().get(at);
-        return turn.role() == Role.ASSISTANT && turn.content().length() <= TurnRange.TYPED_LENGTH && !closes(at);
-    }
-
-    /** Whether it is the agent's last word before the person speaks again. */
-    private boolean closes(int at) {
-        List<StoredTurn> turns = range.turns();
-        return turns.get(at).role() == Role.ASSISTANT
-                && (at + 1 == turns.size() || turns.get(at + 1).role() == Role.HUMAN);
+        return turn.role() == Role.ASSISTANT && turn.content().length() <= TurnRange.TYPED_LENGTH && !range.closes(at);
     }
 
     private static boolean isPlansTitle(Quote quote) {
@@ -148,7 +141,7 @@ final class PointFinder {
         if (quote.is(Label.REJECTION) && !quote.isQuestion()) {
             return Point.Kind.REJECTED;
         }
-        if (quote.is(Label.OPEN) && (closes(at) || turn.role() == Role.PLAN)) {
+        if (quote.is(Label.OPEN) && (range.closes(at) || turn.role() == Role.PLAN)) {
             return Point.Kind.OPEN;
         }
         boolean remedy = quote.is(Label.DECISION) || quote.is(Label.OUTCOME) || quote.is(Label.ACTION);

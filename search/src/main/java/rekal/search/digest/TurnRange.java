@@ -42,8 +42,12 @@ public record TurnRange(
         Focus focus,
         List<Point> notes,
         Set<Integer> noted) {
-    /** The commit that a turn led to, judging by its place, and all that it may be about. */
-    public record Leads(@Nullable String likeliest, List<String> possible) {}
+    /**
+     * The commit that a turn led to, judging by its place, and all that it may be about.
+     *
+     * @param onlyTalk whether its exchange edited and committed nothing
+     */
+    public record Leads(@Nullable String likeliest, List<String> possible, boolean onlyTalk) {}
 
     /** Two sessions on one of these branches need not be about the same work. */
     private static final Set<String> TRUNKS = Set.of("main", "master", "trunk", "develop", "dev", "HEAD");
@@ -175,6 +179,23 @@ public record TurnRange(
 
     static boolean isTyped(StoredTurn turn) {
         return turn.role() == Role.HUMAN && turn.content().length() < TYPED_LENGTH;
+    }
+
+    /** Whether the turn at a place in the list is the agent's last word before the person speaks again. */
+    boolean closes(int at) {
+        return turns.get(at).role() == Role.ASSISTANT
+                && (at + 1 == turns.size() || turns.get(at + 1).role() == Role.HUMAN);
+    }
+
+    /** Whether a turn's exchange is known to have edited and committed nothing. */
+    boolean isOnlyTalk(int turn) {
+        Leads own = leads.get(turn);
+        return own != null && own.onlyTalk();
+    }
+
+    /** False if a script or another agent wrote the prompts. */
+    boolean isWithAPerson() {
+        return session.actor().equals("human");
     }
 
     long length() {

@@ -77,7 +77,7 @@ public record WorkDone(List<String> messages, List<Step> steps) {
                 .or(() -> committed.reversed().stream().findFirst())
                 .map(Step::commit)
                 .orElse(null);
-        return new TurnRange.Leads(likeliest, commitsOf(committed));
+        return new TurnRange.Leads(likeliest, commitsOf(committed), false);
     }
 
     /** Talk leads to the work that follows it, unless its words show that it looks back. */
@@ -86,7 +86,8 @@ public record WorkDone(List<String> messages, List<Step> steps) {
         List<String> before = commitsOf(stepsOf(working.lowerEntry(exchange)));
         return new TurnRange.Leads(
                 next.isEmpty() ? null : next.getFirst(),
-                Stream.concat(next.stream(), before.stream()).toList());
+                Stream.concat(next.stream(), before.stream()).toList(),
+                true);
     }
 
     private static List<Step> stepsOf(Map.@Nullable Entry<Integer, List<Step>> exchange) {

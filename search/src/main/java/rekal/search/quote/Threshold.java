@@ -34,6 +34,8 @@ public enum Threshold {
     NAMES_WHAT_IS_GIVEN_UP,
     /** From this cosine on, one quote counts as an echo of another. */
     ECHOES,
+    /** A later commit whose subject has this cosine with an open end has dealt with it. */
+    NAMES_AN_OPEN_END,
     /** A turn with this share of a topic's words is about the topic. */
     ABOUT_THE_TOPIC,
     /** In such a turn, a quote needs this share. */

@@ -18,6 +18,8 @@ public enum Label {
     REJECTION,
     /** Leaves something to be done. */
     OPEN,
+    /** Says outright that some work is put off. It is surer than {@link #OPEN}, whose words also describe code. */
+    DEFERRAL,
     /** Stands below a heading such as "Context" or "Problem". */
     BACKGROUND,
     /** States a goal outright, or stands below the heading "Goal". */
@@ -30,6 +32,12 @@ public enum Label {
     PUSHBACK,
     /** Says how things are to be done in general. */
     RULE,
+    /** Tells the agent what not to do, or what to prefer. */
+    INSTRUCTION,
+    /** Is about the case at hand, as with "this" or "for now". */
+    PARTICULAR,
+    /** Speaks of "the person", as a note does of what a person chose. */
+    PERSON,
     /** Says that some code is wrong as it stands. */
     OBJECTION,
     /** Has a "not". */
