@@ -37,7 +37,7 @@ public final class OwnOutput {
     private static final Pattern HEADING = Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d  .*");
     private static final Pattern REASON = Pattern.compile(
             "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message|model's note|reworded note)"
-                    + "(?:, of an earlier form)?(?:, before [0-9a-f]{7})?: .*");
+                    + "(?:, of an earlier form)?(?:, before [0-9a-f]{7}|, then|, now)?: .*");
 
     /** What stands above a reason: its standing, and in a list of notes its id and kind. */
     private static final Pattern LEAD_IN = Pattern.compile(
@@ -49,16 +49,18 @@ public final class OwnOutput {
             "\\s*[0-9a-f]{7}  \\d{4}-\\d\\d-\\d\\d  .{0,200} (?:added|changed|renamed|removed)(?:(?: [\\d,]+)? lines?)?:.*");
 
     private static final Pattern DIGEST_HEADING = Pattern.compile(
-            "\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
+            "\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*"
+                    + "|\\s*### (?:Asked for|Decided by the agent|Goes against|Knowingly reverses|Loose ends)\\s*");
 
     private static final Pattern DIGEST_LINE = Pattern.compile(
             "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| [(\\[—]) ?.*)?|- (?:By bots|Left out): .*|"
                     + ALL_ITS_CODE
                     + ".*|\\*?" + A_MODEL_WROTE + "(?:these notes|the lines) .*"
                     + "|- .* \\((?:[A-Z]++\\d++|commit `[0-9a-f]{7}`|`[0-9A-Z]{12}` turn \\d++)(?:; [\\w ]++)?\\)"
+                    + "|- .* \\((?:note, )?(?:[A-Z]++\\d++(?:, )?)?(?:commit `[0-9a-f]{7}`)?(?<!\\()\\)|\\*.*rekal show.*\\*"
                     + "|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- \\[commit [0-9a-f]{7}] .*|- .* \\(commit `[0-9a-f]{7}`\\)|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
     private static final Pattern QUESTION =
-            Pattern.compile("(?:^|[\\s/;&|(])rekal" + FOLDER + " (?:search|why|show|digest|resume)\\b");
+            Pattern.compile("(?:^|[\\s/;&|(])rekal" + FOLDER + " (?:search|why|check|show|digest|resume)\\b");
     private static final int LONGEST_RESULT = 40;
 
     private OwnOutput() {}

@@ -47,7 +47,7 @@ record Answers(Function<List<String>, Commands.Outcome> commands) {
         return switch (tool) {
             case SEARCH -> List.of(List.of("--budget=" + tokens));
             case DIGEST -> List.of(List.of((arguments.containsKey(Tool.BUDGET) ? "--budget=" : "--at-most=") + tokens));
-            case WHY -> fewer(arguments, "limit", 5, 1);
+            case WHY, CHECK -> fewer(arguments, "limit", 5, 1);
             case SHOW ->
                 arguments.get("turn") == null ? fewer(arguments, "limit", PAGE, 1) : fewer(arguments, "context", 2, 0);
         };

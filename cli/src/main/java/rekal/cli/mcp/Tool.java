@@ -44,6 +44,12 @@ enum Tool {
                     "FILE:LINE, FILE:FIRST-LAST, FILE, the name of a function, type or constant, a commit or a range."),
             Parameter.number("limit", "At most so many sessions (default 5)."),
             Parameter.text("at", "Look the file or the name up as it was at this commit.")),
+    CHECK(
+            800,
+            "Tell whether a change undoes a recorded decision, brings back what was removed or rejected for a reason, or touches a loose end. Use it before you commit. It only advises. With no argument it checks the work tree against the main branch.",
+            Parameter.text("range", "A commit, or a range such as main..HEAD."),
+            Parameter.flag("staged", "Check only what is staged."),
+            Parameter.number("limit", "At most so many findings (default 5).")),
     DIGEST(
             1500,
             "Tell on one page what recorded conversations settled: goals, causes found, decisions with their reasons, what was rejected, and open ends. Give a session, commits, a time, a file or a topic; they combine.",
@@ -111,7 +117,7 @@ enum Tool {
     }
 
     private List<String> required() {
-        return this == DIGEST ? List.of() : List.of(parameters.getFirst().name());
+        return this == DIGEST || this == CHECK ? List.of() : List.of(parameters.getFirst().name());
     }
 
     /** A call's arguments, if they fit the {@link #schema}. One that is null counts as not given. */

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
-import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
@@ -58,8 +57,7 @@ public record Checks(ReadView view) {
 
     List<Finding> findingsOf(Diff diff, Audience audience) {
         Repository repository = view.repository();
-        AsyncTask<List<String>> commits = AsyncTask.start(
-                () -> diff.range().flatMap(new History(repository)::range).orElse(List.of()));
+        AsyncTask<List<String>> commits = AsyncTask.start(() -> diff.commits(repository));
         AsyncTask<Long> until = AsyncTask.start(() -> diff.uncommitted()
                 ? Long.MAX_VALUE
                 : repository.commitTimes(List.of(requireNonNull(diff.head()))).values().stream()

@@ -13,6 +13,7 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Branch;
 import rekal.capture.git.ChangedFile;
 import rekal.capture.git.DiffReader;
+import rekal.capture.git.History;
 import rekal.capture.git.HistoryView;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
@@ -99,6 +100,11 @@ record Diff(@Nullable String base, @Nullable String head, boolean uncommitted, L
                 .lines()
                 .stream()
                 .findFirst();
+    }
+
+    /** Its commits, oldest first. */
+    List<String> commits(Repository repository) {
+        return range().flatMap(new History(repository)::range).orElse(List.of());
     }
 
     /** Its commits, as a range that git takes. Empty if it has none. */

@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rekal.capture.reader.OwnOutput;
 import rekal.engine.InEngineRepository;
 import rekal.engine.notes.Noting;
 import rekal.search.check.Finding;
@@ -263,6 +264,46 @@ class ChecksTest extends InEngineRepository {
 
         assertThat(check("HEAD", false).findings()).isEmpty();
         assertThat(check("HEAD", false).decisions()).hasSize(1);
+    }
+
+    private String review(String range) {
+        repository.checkpoint();
+        return repository.read(
+                view -> new Reviews(view).of(new CheckRequest(range, false, 5)).markdown());
+    }
+
+    @Test
+    void aReviewerIsToldWhatWasAskedAndWhatThatUndoesAsText() {
+        work.next(work.agentWrites("Cache.java", CACHE)).assistant(REASON.replace("quickly", "<b>quickly</b>, @ops"));
+        String commit = work.commit("Cache accounts").substring(0, 7);
+        lengthens(work.next(repository.claude()).human("Make the account lookup faster with a longer lifetime."));
+        work.commit("Keep entries longer");
+
+        String block = review("HEAD^..HEAD");
+
+        assertThat(block)
+                .containsSubsequence("Asked for", "lookup faster", "Goes against", "`Cache.java:2`", "suspension", commit)
+                .doesNotContain(" <b>", " @ops");
+        assertThat(OwnOutput.without("Look at this:\n" + block).strip()).isEqualTo("Look at this:");
+    }
+
+    @Test
+    void aReviewerIsNotToldTalkThatLedToNoCommitOfTheChangesPast() {
+        work.next(repository.claude())
+                .human("Never use Redis here, because our contract with its vendor is in dispute.")
+                .assistant("Understood.");
+        repository.git("switch", "--quiet", "--create", "private");
+        work.writes(
+                work.next(repository.claude()).human("Never use Kafka here, because its owner is about to leave us."),
+                "Retry.java",
+                RETRY);
+        work.commit("Retry");
+        repository.git("switch", "--quiet", "main");
+        work.type("Store.java", "Client client = Redis.connect(address);\nQueue queue = Kafka.open(address);\n");
+        work.commit("Add a store");
+
+        assertThat(check("HEAD", false).findings()).hasSize(2);
+        assertThat(review("HEAD^..HEAD")).isEmpty();
     }
 
     @Test

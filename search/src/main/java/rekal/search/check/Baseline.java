@@ -19,7 +19,7 @@ public final class Baseline {
     }
 
     /** Whether a commit is this one or in its past. */
-    boolean includes(String other) {
+    public boolean includes(String other) {
         return commit != null
                 && (other.equals(commit)
                         || ancestors.computeIfAbsent(
