@@ -18,7 +18,8 @@ public enum Limit {
     QUERY(50_000, "50,000 characters for a query"),
     SQL(1_000_000, "1,000,000 characters of SQL"),
     DIGEST(100_000, "100,000 turns for a digest"),
-    DIGEST_COMMITS(5000, "5,000 commits for a digest");
+    DIGEST_COMMITS(5000, "5,000 commits for a digest"),
+    REPLY(1 << 20, "1 MiB for a reply");
 
     /** An input is past a limit. The message is a reason that can follow the input's name. */
     public static final class Exceeded extends RekalException {

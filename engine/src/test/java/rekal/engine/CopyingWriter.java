@@ -15,7 +15,7 @@ import rekal.engine.notes.NoteScope;
 import rekal.engine.notes.NoteTask;
 import rekal.engine.notes.ReplyCheck;
 
-/** The worst writer for privacy: it copies each statement and each earlier note into a note. */
+/** The worst writer for privacy: it copies each statement, each earlier note, and its commits' bodies and comments into a note. */
 public record CopyingWriter(EngineRepository repository) {
     /** Notes all that is due. Returns the prompts of the calls that were for commits. */
     public String writeAll() {
@@ -48,12 +48,24 @@ public record CopyingWriter(EngineRepository repository) {
                 .filter(file -> file.lines().stream().anyMatch(line -> line.hashes().length > 0))
                 .map(NoteTask.FileChange::label)
                 .toList();
-        return Stream.concat(
+        return Stream.of(
                         IntStream.range(0, task.statements().size())
                                 .mapToObj(at -> note(task.statements().get(at).text(), at + 1, files, List.of())),
                         IntStream.range(0, task.earlier().size())
-                                .mapToObj(at -> note(task.earlier().get(at).text(), 1, files, List.of("n" + (at + 1)))))
+                                .mapToObj(at -> note(task.earlier().get(at).text(), 1, files, List.of("n" + (at + 1)))),
+                        task.changes().stream()
+                                .flatMap(CopyingWriter::proseOf)
+                                .map(text -> note(text, 1, files, List.of())))
+                .flatMap(notes -> notes)
                 .collect(Collectors.joining("\n"));
+    }
+
+    private static Stream<String> proseOf(NoteTask.Change change) {
+        Stream<String> comments = change.files().stream()
+                .flatMap(file -> file.lines().stream())
+                .map(NoteTask.Line::text)
+                .filter(line -> line.startsWith("//"));
+        return Stream.concat(change.message().lines().skip(1), comments);
     }
 
     private static String note(String copied, int statement, List<String> lines, List<String> replaces) {

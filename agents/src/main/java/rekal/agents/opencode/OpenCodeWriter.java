@@ -20,6 +20,7 @@ import rekal.agents.writer.WriterRun;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.json.Projection;
+import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.reader.WholeRecords;
 import rekal.capture.store.SafeFiles;
@@ -81,7 +82,8 @@ record OpenCodeWriter(String provider, String modelId) implements AgentWriter {
             return;
         }
         Sqlite.read(Sqlite.databaseOf(transcript), database -> {
-            new SessionTables(database).read(id.get(), new WholeRecords(HeldSession.parser(Projection.ALL, records)));
+            new SessionTables(database)
+                    .read(id.get(), new WholeRecords(RecordParser.passingOn(Projection.ALL, records)));
             return id;
         });
     }

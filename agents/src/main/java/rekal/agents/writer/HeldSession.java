@@ -13,7 +13,6 @@ import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 import rekal.capture.reader.JsonLines;
-import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.WholeRecords;
 
@@ -51,28 +50,8 @@ public record HeldSession(
             if (file.toString().endsWith(".json")) {
                 records.accept(WholeRecords.jsonOrAbsent(file));
             } else {
-                JsonLines.readStart(file, Long.MAX_VALUE, parser(wanted, records));
+                JsonLines.readStart(file, Long.MAX_VALUE, RecordParser.passingOn(wanted, records));
             }
         }
-    }
-
-    /** One that only passes its records on. */
-    public static RecordParser parser(Projection wanted, Consumer<Json> records) {
-        return new RecordParser() {
-            @Override
-            public Projection fields() {
-                return wanted;
-            }
-
-            @Override
-            public RecordCounts.Kind kindOf(Json record) {
-                return RecordCounts.Kind.UNKNOWN;
-            }
-
-            @Override
-            public void accept(Json record) {
-                records.accept(record);
-            }
-        };
     }
 }

@@ -23,6 +23,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
+import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -119,7 +120,7 @@ public final class WriterRun implements AutoCloseable {
 
     /** What a program prints for a prompt, which only a pipe carries. A failure's message is not redacted. */
     public String answer(List<String> command, String prompt) throws IOException {
-        return run(command, prompt, MIB);
+        return run(command, prompt, Math.toIntExact(Limit.REPLY.most()));
     }
 
     /** What a program prints of its own settings, as JSON. */

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * What one stored {@link NoteCall} read, without any text.
+ * What one stored {@link NoteCall} read, without any text. {@link CallCommits} has its commits.
  *
  * @param synced whether it came in another clone's pack
  * @param turns the {@link LedgerRow#identity} of each turn at its latest revision, by its record key
@@ -28,8 +28,8 @@ public record CallSources(
                 SELECT call_key, s.session_id, b.kind = 'sync', call_key IN (FROM void_note_calls),
                        source_key, any_value(t.session_id), max(t.revision)
                 FROM wanted JOIN note_sources s USING (call_key) JOIN batches b USING (batch)
-                LEFT JOIN turn_records t ON t.record_key = source_key
-                GROUP BY call_key, s.session_id, b.kind, source_key ORDER BY min(s.batch), min(s.seq)""".formatted(Sql.among(sessions)), row -> {
+                LEFT JOIN turn_records t ON t.record_key = source_key WHERE NOT %s
+                GROUP BY call_key, s.session_id, b.kind, source_key ORDER BY min(s.batch), min(s.seq)""".formatted(Sql.among(sessions), CallCommits.IS_COMMIT), row -> {
             CallSources call = calls.computeIfAbsent(
                     row.key(1),
                     key -> new CallSources(

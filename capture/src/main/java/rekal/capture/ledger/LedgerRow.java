@@ -106,7 +106,7 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
                 .orElseThrow();
     }
 
-    /** Of a row of {@code note_sources}: the key of the turn or of the earlier call. */
+    /** Of a row of {@code note_sources}: the key of the turn, the earlier call or the commit. */
     UUID sourceKey() {
         return (UUID) Objects.requireNonNull(get("source_key"));
     }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param basis the ledger's last batch when its prompt was made
  * @param turns the record keys of those in its prompt
  * @param earlier the keys of the calls whose notes were in its prompt
+ * @param commits the full hashes of those in its prompt; none also if they are not known
  * @param dropped how many of the reply's notes failed the checks
  */
 public record NoteCall(
@@ -26,8 +27,13 @@ public record NoteCall(
         long basis,
         Set<UUID> turns,
         Set<UUID> earlier,
+        List<String> commits,
         List<StoredNote> notes,
         int dropped) {
+    public NoteCall withUnknownCommits() {
+        return new NoteCall(key, sessionId, writer, time, basis, turns, earlier, List.of(), notes, dropped);
+    }
+
     public List<UUID> sources() {
         return Stream.concat(turns.stream(), earlier.stream()).sorted().toList();
     }
@@ -44,6 +50,7 @@ public record NoteCall(
         earlier.stream()
                 .sorted()
                 .forEach(source -> rows.add(LedgerRow.of(Table.NOTE_SOURCES, sessionId, key, source, null, null)));
+        commits.forEach(commit -> rows.add(CallCommits.rowOf(this, commit)));
         notes.forEach(note -> add(note, rows));
         return rows;
     }

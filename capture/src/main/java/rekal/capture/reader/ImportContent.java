@@ -41,18 +41,6 @@ public final class ImportContent {
             "it is not text in the expected encoding, which is UTF-8 unless a byte order mark or"
                     + " --encoding names another. Name the right one, as in --encoding shift_jis or --encoding windows-1252";
 
-    private record Records(Projection fields, Consumer<Json> action) implements RecordParser {
-        @Override
-        public RecordCounts.Kind kindOf(Json record) {
-            return RecordCounts.Kind.BOOKKEEPING;
-        }
-
-        @Override
-        public void accept(Json record) {
-            action.accept(record);
-        }
-    }
-
     private final String signature;
     private final ImportBytes utf8;
     private final boolean held;
@@ -152,7 +140,7 @@ public final class ImportContent {
             throws IOException {
         try (InputStream input = openAt(Math.max(0, valueStart))) {
             if (valueStart < 0) {
-                return JsonLines.readWhole(input, new Records(fields, records), enough, mostDamaged);
+                return JsonLines.readWhole(input, RecordParser.passingOn(fields, records), enough, mostDamaged);
             }
             JsonText.items(input, fields, records, enough);
             return Position.START;

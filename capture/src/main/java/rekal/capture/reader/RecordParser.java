@@ -1,11 +1,32 @@
 package rekal.capture.reader;
 
 import java.util.Map;
+import java.util.function.Consumer;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 
 /** Gives meaning to the records of one JSON Lines transcript, in order. */
 public interface RecordParser {
+    /** One that only passes some fields of each record on, for a reading whose {@link RecordCounts} nobody looks at. */
+    static RecordParser passingOn(Projection fields, Consumer<Json> records) {
+        return new RecordParser() {
+            @Override
+            public Projection fields() {
+                return fields;
+            }
+
+            @Override
+            public RecordCounts.Kind kindOf(Json record) {
+                return RecordCounts.Kind.BOOKKEEPING;
+            }
+
+            @Override
+            public void accept(Json record) {
+                records.accept(record);
+            }
+        };
+    }
+
     default Projection fields() {
         return Projection.ALL;
     }

@@ -12,6 +12,7 @@ import rekal.cli.output.NoteListText;
 import rekal.cli.output.Text;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.NoteListView;
+import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.notes.NoteCorrector;
 import rekal.engine.notes.NoteLister;
@@ -52,14 +53,16 @@ final class NoteListing {
     }
 
     /** Corrects a note if that was asked for, and else lists those of the scope. Returns the exit code. */
-    int run(ReadView view, NoteScope scope, Console console, boolean json) {
+    int run(Engine engine, ReadView view, NoteScope scope, Console console, boolean json) {
         Filters wanted = filtersIn(view, console);
         boolean narrowed = narrows(wanted) || !scope.equals(NoteScope.ALL);
         if (corrects()) {
             if (narrowed || (drop == null ? reword.size() > 2 : !reword.isEmpty())) {
                 throw new RekalException("give one --drop or one --reword, with no target and no filter.");
             }
-            return correct(new NoteCorrector(view.repository()), console, json);
+            correct(new NoteCorrector(view.repository()), console, json);
+            NoteWriting.startAnyPush(engine);
+            return Action.DONE;
         }
         int usual = json ? Integer.MAX_VALUE : SHOWN;
         NoteLister.Listing listing =
@@ -87,7 +90,7 @@ final class NoteListing {
         return drop != null || !reword.isEmpty();
     }
 
-    private int correct(NoteCorrector corrector, Console console, boolean json) {
+    private void correct(NoteCorrector corrector, Console console, boolean json) {
         NoteCorrection done =
                 drop == null ? corrector.reword(reword.getFirst(), reword.getLast()) : corrector.drop(drop);
         String text = done.text();
@@ -99,6 +102,5 @@ final class NoteListing {
                             ? "Dropped note " + done.id() + "."
                             : "Note " + done.id() + " now says: " + Text.safe(text));
         }
-        return Action.DONE;
     }
 }

@@ -17,6 +17,7 @@ import rekal.engine.notes.NoteBudget;
 import rekal.engine.notes.NotePlan;
 import rekal.engine.notes.NoteRun;
 import rekal.engine.notes.NoteScope;
+import rekal.engine.share.ShareRequests;
 
 /** The option {@code --write}: it says what the missing notes cost, asks above the budget, and has them written. */
 final class NoteWriting {
@@ -132,14 +133,19 @@ final class NoteWriting {
                     console.note(reason);
                 }
             });
-            if (result.calls() > 0 && view.repository().settings().share()) {
-                new Installation(engine).wakeWorker();
-            }
+            startAnyPush(engine);
             return result;
         } catch (CancellationException stop) {
             throw new RekalException("stopped. The notes so far are kept.", stop);
         } finally {
             removeUnlessRunning(onSignal);
+        }
+    }
+
+    /** New and corrected notes ask the worker for a push, but none may be running. */
+    static void startAnyPush(Engine engine) {
+        if (ShareRequests.awaitsAPush(engine.repository())) {
+            new Installation(engine).wakeWorker();
         }
     }
 

@@ -62,7 +62,7 @@ final class NotesCommand extends Action {
                                     new RekalException("'" + named + "' is neither a commit, a range nor a session."));
             List<String> ways = waysToWrite();
             if (ways.isEmpty()) {
-                return listing.run(view, scope, console, json);
+                return listing.run(engine, view, scope, console, json);
             }
             if (ways.size() > 1) {
                 throw new RekalException(String.join(" and ", ways) + " do not go together. Give one of them.");
@@ -75,7 +75,12 @@ final class NotesCommand extends Action {
             if (prompts != null) {
                 return steps.write(prompts);
             }
-            return replies != null ? steps.read(replies) : writing.run(engine, view, scope, console, json);
+            if (replies == null) {
+                return writing.run(engine, view, scope, console, json);
+            }
+            int exitCode = steps.read(replies);
+            NoteWriting.startAnyPush(engine);
+            return exitCode;
         }
     }
 

@@ -30,14 +30,18 @@ record PromptFolderSteps(ReadView view, NoteScope scope, Console console, boolea
         if (json) {
             console.json(taken);
         } else {
+            tell("refused ", taken.refused(), ".");
             tell("dropped a note of ", taken.dropped(), "");
             tell("", taken.unusable(), " has no sound note, so its work is still due.");
-            tell("", taken.unmatched(), " answers no work that is due. Its turns have notes already, or have changed.");
+            tell(
+                    "",
+                    taken.unmatched(),
+                    " answers no work that is due. Its turns have notes already, or its prompt has changed.");
             console.print("Kept " + Text.count(taken.notes(), "note") + " of " + taken.replies()
                     + (taken.replies() == 1 ? " reply" : " replies") + ", and dropped "
                     + taken.dropped().size() + ".");
         }
-        return taken.unusable().isEmpty() ? Action.DONE : Action.NOTHING;
+        return taken.unusable().isEmpty() && taken.refused().isEmpty() ? Action.DONE : Action.NOTHING;
     }
 
     private void tell(String before, List<String> items, String after) {

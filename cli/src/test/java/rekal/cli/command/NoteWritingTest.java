@@ -5,21 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 import rekal.cli.InRepository;
 import rekal.cli.McpClient;
 import rekal.cli.ui.PageServer;
 import rekal.engine.core.Engine;
 import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
 import rekal.testkit.ScriptedWriter;
 import rekal.testkit.Timeline;
 
 class NoteWritingTest extends InRepository {
+    private static final String REPLY = "{\"kind\": \"goal\", \"text\": \"The work was asked for.\", \"cites\": [1]}";
+
     private Timeline work;
     private ScriptedWriter writer;
 
@@ -105,6 +111,66 @@ class NoteWritingTest extends InRepository {
 
         assertThat(repository.rows("SELECT text FROM notes")).containsExactly("The work was asked for.");
         assertThat(repository.rekal("status").out()).contains("1 kept, 2 dropped by the checks");
+    }
+
+    /** Writes the prompts, and returns where the reply to each belongs. */
+    private List<Path> replyFiles(Path folder) {
+        return repository.json("notes", "--prompts", folder.toString()).get("prompts").items().stream()
+                .map(prompt -> folder.resolve(prompt.text("name") + ".reply"))
+                .toList();
+    }
+
+    @Test
+    void aReplyPastTheLimitIsRefusedByNameAndTheOthersAreKept() {
+        Path folder = repository.root.resolve("batch");
+        List<Path> files = replyFiles(folder);
+        Sandbox.write(files.getFirst(), REPLY + " ".repeat((1 << 20) - REPLY.length() + 1));
+        Sandbox.write(files.getLast(), REPLY + " ".repeat((1 << 20) - REPLY.length()));
+        SafeFiles.createFolder(folder.resolve("folder.reply"));
+
+        Output output = repository.rekal("notes", "--replies", folder.toString());
+
+        assertThat(output.exitCode()).isOne();
+        assertThat(output.out()).contains("Kept 1 note of 1 reply");
+        assertThat(output.err())
+                .contains(
+                        "refused " + files.getFirst().getFileName()
+                                + ": it is larger than the limit of 1 MiB for a reply.",
+                        "refused folder.reply: it is not a plain file.");
+        assertThat(replyFiles(folder)).containsExactly(files.getFirst());
+    }
+
+    @Tag("long")
+    @Test
+    void repliesAndCorrectionsAskForAPushOnlyWithAutomaticSharing() {
+        Path request = new Store(repository.store()).shareRequest("push");
+        Path folder = repository.root.resolve("batch");
+        List<Path> files = replyFiles(folder);
+        Sandbox.write(files.getFirst(), REPLY);
+        repository.json("notes", "--replies", folder.toString());
+        String id = repository.rows("SELECT id FROM notes").getFirst();
+        repository.json("notes", "--reword", id, "A first wording.");
+        assertThat(request).doesNotExist();
+
+        repository.git("config", "rekal.share", "true");
+        Sandbox.write(files.getLast(), REPLY);
+        for (List<String> options : List.of(
+                List.of("--replies", folder.toString()), List.of("--reword", id, "Another."), List.of("--drop", id))) {
+            repository.json(Stream.concat(Stream.of("notes"), options.stream()).toArray(String[]::new));
+            assertThat(request).as("%s", options).exists();
+            SafeFiles.delete(request);
+        }
+    }
+
+    @Tag("long")
+    @Test
+    void aCherryPickListsTheNotesOfItsOriginal() {
+        repository.json("notes", "--write");
+        repository.git("switch", "--quiet", "--create", "release", "HEAD~2");
+        repository.git("cherry-pick", "main");
+        repository.git("switch", "--quiet", "main");
+
+        assertThat(repository.json("notes", "release").get("notes").items()).hasSize(1);
     }
 
     @Tag("long")

@@ -42,8 +42,9 @@ record RangeNotes(ReadView view) {
                         .filter(range::isCitedBy))
                 .count();
         if (missed > 0) {
-            told.accept(missed + " note(s) are left out: their writer also read turns that 'rekal push' would not share"
-                    + " for these commits.");
+            told.accept(
+                    missed + " note(s) are left out: their writer also read a commit that is not pushed, or turns that"
+                            + " 'rekal push' would not share for these commits.");
         }
         notes.replaceAll((_, all) -> all.stream().filter(allowed).toList());
         if (notes.values().stream().allMatch(List::isEmpty)) {

@@ -19,6 +19,7 @@ import rekal.capture.text.Terminal;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.IndexUpdater;
+import rekal.engine.share.ShareRequests;
 
 /** Drops or rewords a note for a person. A note is named by its id, or by a start that no other id has. */
 public record NoteCorrector(Repository repository) {
@@ -58,6 +59,7 @@ public record NoteCorrector(Repository repository) {
             }
             new CopyWriter(repository).catchUp().ifPresent(new Journal(store)::log);
             IndexUpdater.catchUp(repository, Progress.NONE);
+            ShareRequests.askForAPush(repository);
             return correction;
         }
     }

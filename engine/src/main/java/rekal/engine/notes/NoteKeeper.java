@@ -25,6 +25,7 @@ import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.IndexUpdater;
+import rekal.engine.share.ShareRequests;
 
 /** Adds what writers have answered to the ledger. */
 public record NoteKeeper(Repository repository) {
@@ -57,6 +58,9 @@ public record NoteKeeper(Repository repository) {
             }
             new CopyWriter(repository).catchUp().ifPresent(new Journal(store)::log);
             IndexUpdater.catchUp(repository, Progress.NONE);
+        }
+        if (!kept.isEmpty()) {
+            ShareRequests.askForAPush(repository);
         }
         return kept;
     }

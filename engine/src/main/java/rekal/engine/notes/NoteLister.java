@@ -71,7 +71,10 @@ public record NoteLister(ReadView view, NoteScope scope, Filters filters) {
                             ? callsOnTheFile.contains(note.call())
                             : isOnTheFile(note, provenance.links());
                     String commit = commits.of(note);
-                    if ((isWanted.test(commit) || isWanted.test(note.commit()))
+                    if ((isWanted.test(commit)
+                                    || isWanted.test(note.commit())
+                                    || copiesOf(commit, provenance.links(), family)
+                                            .anyMatch(isWanted))
                             && isOfTheFile
                             && citesAWantedTurn(note)) {
                         found.add(new Found(note, commit, times.getOrDefault(note.call(), Instant.MIN)));
@@ -85,6 +88,15 @@ public record NoteLister(ReadView view, NoteScope scope, Filters filters) {
             }
             return new Listing(listed, found.size());
         });
+    }
+
+    /** A cherry-pick has the author's time and the files of its original. */
+    private static Stream<String> copiesOf(@Nullable String commit, Links links, int family) {
+        return Stream.ofNullable(commit == null ? null : links.commits().get(commit))
+                .flatMap(original -> links.commitsOf(family).stream()
+                        .filter(other -> other.authored() == original.authored()
+                                && other.files().equals(original.files())))
+                .map(LinkedCommit::sha);
     }
 
     private Predicate<@Nullable String> wantedCommits() {

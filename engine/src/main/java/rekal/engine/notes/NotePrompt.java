@@ -19,7 +19,14 @@ public final class NotePrompt {
 
     private static final Pattern EARLIER_NOTE = Pattern.compile("(?m)^\\[n\\d+] (.*)");
 
+    private static final Pattern COMMIT = Pattern.compile("(?m)^Commit (\\p{XDigit}+):$");
+
     private NotePrompt() {}
+
+    /** The short hashes of the commits that a prompt has. */
+    static List<String> commitsIn(String prompt) {
+        return COMMIT.matcher(prompt).results().map(commit -> commit.group(1)).toList();
+    }
 
     /** The texts of the earlier notes that a prompt has. */
     static List<String> earlierNotesIn(String prompt) {

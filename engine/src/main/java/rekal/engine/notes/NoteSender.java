@@ -19,7 +19,6 @@ import rekal.capture.ledger.NoteCall;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.capture.text.Tokens;
 import rekal.engine.core.ReadView;
@@ -83,7 +82,6 @@ final class NoteSender {
                     return new Outcome.Obsolete();
                 }
                 failures.answered(call);
-                askForAPush();
                 return new Outcome.Kept(notes.notes().size(), notes.dropped());
             } catch (RekalException failure) {
                 String reason = redactor.redact(RekalException.reason(failure));
@@ -151,13 +149,6 @@ final class NoteSender {
         requireUncancelled();
         calling = Thread.ofPlatform().daemon().name("writer").start(call);
         return calling;
-    }
-
-    /** The commit may have been pushed already. A push sends nothing of one that has not. */
-    private void askForAPush() {
-        if (repository.settings().share()) {
-            SafeFiles.replaceCache(store.shareRequest("push"), "");
-        }
     }
 
     /** Ends the writer's program, and refuses all further calls. */

@@ -63,6 +63,11 @@ public record NoteTask(
                         : Revisions.shorten(changes.getFirst().commit())) + "-" + hash.substring(0, NAME_DIGITS);
     }
 
+    /** Their full hashes. */
+    public List<String> commits() {
+        return changes.stream().map(Change::commit).toList();
+    }
+
     /** When its work was done. */
     public Instant time() {
         return changes.isEmpty() ? ended : changes.getLast().time();

@@ -2,15 +2,20 @@ package rekal.engine.notes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import rekal.capture.Limit;
 import rekal.capture.RekalException;
+import rekal.capture.git.Revisions;
 import rekal.capture.ledger.NoteCall;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.redact.Redactor;
@@ -38,8 +43,15 @@ public record PromptFolder(ReadView view, Path folder) {
      * @param dropped why each note was dropped, after the name of its reply
      * @param unusable the names of the replies with no sound note, whose work is still due
      * @param unmatched the names of those that answer no work that is due
+     * @param refused why some were not read, after the name of each file
      */
-    public record Taken(int replies, int notes, List<String> dropped, List<String> unusable, List<String> unmatched) {}
+    public record Taken(
+            int replies,
+            int notes,
+            List<String> dropped,
+            List<String> unusable,
+            List<String> unmatched,
+            List<String> refused) {}
 
     /** Only their owner can read the files. */
     public Written write(NoteScope scope) {
@@ -52,9 +64,7 @@ public record PromptFolder(ReadView view, Path folder) {
                     folder.resolve(task.name() + PROMPT),
                     prompt.getBytes(UTF_8),
                     PosixFilePermissions.fromString("rw-------"));
-            List<String> commits =
-                    task.changes().stream().map(NoteTask.Change::commit).toList();
-            files.add(new PromptFile(task.name(), task.session().id(), commits, Tokens.of(prompt.length())));
+            files.add(new PromptFile(task.name(), task.session().id(), task.commits(), Tokens.of(prompt.length())));
         }
         return new Written(files, files.stream().mapToLong(PromptFile::tokens).sum());
     }
@@ -71,18 +81,28 @@ public record PromptFolder(ReadView view, Path folder) {
             throw new RekalException(folder + " has no file NAME" + REPLY + ". Save the answer to each NAME" + PROMPT
                     + " under that name.");
         }
+        List<String> refused = new ArrayList<>();
+        for (String name : List.copyOf(names)) {
+            refusalOf(name).ifPresent(reason -> {
+                refused.add(reason);
+                names.remove(name);
+            });
+        }
+        List<NoteTask> due = names.isEmpty() ? List.of() : new DueWork(view, scope).find();
         Redactor redactor = Redactor.of(view.repository());
         List<NoteCall> calls = new ArrayList<>();
         List<String> dropped = new ArrayList<>();
         List<String> unusable = new ArrayList<>();
-        for (NoteTask task : new DueWork(view, scope).find().reversed()) {
+        for (NoteTask task : due.reversed()) {
             String name = task.name() + REPLY;
-            if (names.contains(name) && !sawANoteThatIsGone(task)) {
+            if (names.contains(name) && !sawWhatIsGone(task)) {
                 names.remove(name);
                 ReplyCheck.Verdict verdict =
                         new ReplyCheck(task, redactor, WRITER).of(SafeFiles.read(folder.resolve(name)));
                 verdict.faults().forEach(fault -> dropped.add(name + ": " + fault));
-                verdict.call().ifPresentOrElse(calls::add, () -> unusable.add(name));
+                verdict.call()
+                        .map(call -> hasItsPrompt(task) ? call : call.withUnknownCommits())
+                        .ifPresentOrElse(calls::add, () -> unusable.add(name));
             }
         }
         List<NoteCall> kept = calls.isEmpty() ? calls : new NoteKeeper(view.repository()).keep(calls);
@@ -91,14 +111,48 @@ public record PromptFolder(ReadView view, Path folder) {
                 kept.stream().mapToInt(call -> call.notes().size()).sum(),
                 dropped,
                 unusable,
-                List.copyOf(names));
+                List.copyOf(names),
+                refused);
     }
 
-    /** It may have been forgotten, and the reply may retell it. A task's name does not show that, but a prompt that is still there does. */
-    private boolean sawANoteThatIsGone(NoteTask task) {
-        return !task.earlier().stream()
-                .map(StoredNote::text)
-                .toList()
-                .containsAll(NotePrompt.earlierNotesIn(SafeFiles.read(folder.resolve(task.name() + PROMPT))));
+    /** A prompt that is newer than the reply has replaced the one that was answered, which may have had other commits. */
+    private boolean hasItsPrompt(NoteTask task) {
+        File prompt = folder.resolve(task.name() + PROMPT).toFile();
+        return prompt.exists()
+                && prompt.lastModified()
+                        <= folder.resolve(task.name() + REPLY).toFile().lastModified();
+    }
+
+    /** Why a reply is not to be read. Its prompt is read with it. */
+    private Optional<String> refusalOf(String reply) {
+        String prompt = reply.substring(0, reply.length() - REPLY.length()) + PROMPT;
+        return refusalOf(reply, Limit.REPLY)
+                .or(() -> Files.exists(folder.resolve(prompt)) ? refusalOf(prompt, Limit.RECORD) : Optional.empty());
+    }
+
+    private Optional<String> refusalOf(String name, Limit limit) {
+        Path file = folder.resolve(name);
+        // A pipe or a device has no size, and may have no end.
+        if (!Files.isRegularFile(file)) {
+            return Optional.of(name + ": it is not a plain file");
+        }
+        try {
+            limit.check(Files.size(file));
+            return Optional.empty();
+        } catch (IOException | Limit.Exceeded failure) {
+            return Optional.of(name + ": " + RekalException.reason(failure));
+        }
+    }
+
+    /**
+     * A note may have been forgotten since, or a commit dropped, and the reply may retell it. A task's name does not show that, but a
+     * prompt that is still there does.
+     */
+    private boolean sawWhatIsGone(NoteTask task) {
+        String prompt = SafeFiles.read(folder.resolve(task.name() + PROMPT));
+        List<String> notes = task.earlier().stream().map(StoredNote::text).toList();
+        List<String> commits = task.commits().stream().map(Revisions::shorten).toList();
+        return !notes.containsAll(NotePrompt.earlierNotesIn(prompt))
+                || !commits.containsAll(NotePrompt.commitsIn(prompt));
     }
 }

@@ -104,6 +104,7 @@ public final class ReplyCheck {
                         task.basis(),
                         task.turns(),
                         earlier,
+                        task.commits(),
                         List.copyOf(notes.values()),
                         faults.size())),
                 faults);
@@ -152,9 +153,7 @@ public final class ReplyCheck {
     }
 
     private @Nullable String commitOf(List<Place> places) {
-        return Stream.concat(
-                        places.stream().map(Place::commit),
-                        task.changes().reversed().stream().map(NoteTask.Change::commit))
+        return Stream.concat(places.stream().map(Place::commit), task.commits().reversed().stream())
                 .findFirst()
                 .orElse(null);
     }

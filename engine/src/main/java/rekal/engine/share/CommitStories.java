@@ -20,6 +20,7 @@ import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.Checkpoint;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
@@ -178,6 +179,34 @@ final class CommitStories {
                 .toList();
     }
 
+    /** The commits that a family had made by a time, also those that only a reflog still has. */
+    List<String> madeBy(Family family, Instant time) {
+        examine(history.leftBehind(family.root().startedAt()));
+        return known.values().stream()
+                .filter(commit -> commit.committed() <= time.toEpochMilli())
+                .filter(commit -> commit.links().stream()
+                        .anyMatch(link -> link.family() == family.root().number()))
+                .map(LinkedCommit::sha)
+                .toList();
+    }
+
+    Set<String> pathsEditedBy(Family family) {
+        return catalog.members().stream()
+                .filter(member -> member.family() == family.root().number())
+                .flatMap(member -> member.work().edits().stream())
+                .map(CodeChanges.Edit::path)
+                .collect(Collectors.toSet());
+    }
+
+    private void examine(List<String> commits) {
+        Linker.linksOf(
+                        history,
+                        catalog,
+                        links,
+                        commits.stream().filter(examined::add).toList())
+                .forEach(commit -> known.put(commit.sha(), commit));
+    }
+
     Story of(Family family, Ledger ledger) {
         return start(List.of(family), ledger).result().getFirst();
     }
@@ -206,16 +235,14 @@ final class CommitStories {
                 .map(family -> family.root().startedAt())
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        List<String> candidates = Stream.of(
+        examine(Stream.of(
                         families.stream()
                                 .flatMap(family -> family.commits().stream())
                                 .toList(),
                         history.leftBehind(start),
                         List.copyOf(existing))
                 .flatMap(List::stream)
-                .filter(examined::add)
-                .toList();
-        Linker.linksOf(history, catalog, links, candidates).forEach(commit -> known.put(commit.sha(), commit));
+                .toList());
 
         Map<Integer, TurnsBehindCommits> sessions = new LinkedHashMap<>();
         families.forEach(family -> sessions.put(

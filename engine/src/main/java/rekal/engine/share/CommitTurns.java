@@ -87,7 +87,7 @@ public record CommitTurns(
         if (use == Use.READING) {
             return new Found(commits, sessions);
         }
-        Set<UUID> calls = new PassingNotes(view, stories)
+        Set<UUID> calls = new PassingNotes(view, stories, families)
                 .of(sessions.stream().map(found -> found.session().id()).toList(), told);
         return new Found(
                 commits, sessions.stream().map(found -> found.allowing(calls)).toList());

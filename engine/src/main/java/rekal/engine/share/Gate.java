@@ -105,15 +105,17 @@ final class Gate {
 
     /**
      * The keys of those calls of a writer whose notes may leave. A note may carry anything that its writer read, in other
-     * words. So each of a call's turns must pass as it is stored, and each call whose notes it saw must pass too. A
-     * teammate's turns have left already.
+     * words. So each of a call's turns must pass as it is stored, its commits must be shared, and each call whose notes
+     * it saw must pass too. A teammate's turns have left already.
      *
      * @param turns the identities of those that pass, or that passed for an earlier push
+     * @param beyond the keys of the calls that read more than the {@link SharedCommits} tell
      * @param left the keys of further calls, which have left and need not be judged again
      */
-    Set<UUID> passingCalls(Collection<CallSources> calls, Set<Long> turns, Set<UUID> left) {
+    Set<UUID> passingCalls(Collection<CallSources> calls, Set<Long> turns, Set<UUID> beyond, Set<UUID> left) {
         List<CallSources> told = calls.stream()
                 .filter(call -> !call.isVoid()
+                        && !beyond.contains(call.key())
                         && (call.synced() || turns.containsAll(call.turns().values())))
                 .toList();
         return unchangedCalls(told, _ -> true, left);

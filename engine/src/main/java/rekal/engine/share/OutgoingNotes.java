@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.CallCommits;
 import rekal.capture.ledger.CallSources;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
@@ -43,18 +45,19 @@ final class OutgoingNotes {
      *
      * @param shared the identities of the turns that this clone's packs will have
      * @param again whether the calls that were sent before are wanted
-     * @param fresh whether the others are
+     * @param pushed the commits by which the others are judged; empty if none of them is wanted
      */
-    List<List<LedgerRow>> parts(Set<Long> shared, boolean again, boolean fresh) {
+    List<List<LedgerRow>> parts(Set<Long> shared, boolean again, Optional<SharedCommits> pushed) {
         List<LedgerRow> wanted = SealedRows.all(ledger, Table.NOTE_CALLS, SealedRows.Origin.THIS_CLONE).stream()
                 .map(SealedRow::record)
-                .filter(call -> sent.contains(call.identity()) ? again : fresh && !seen.contains(call.identity()))
+                .filter(call ->
+                        sent.contains(call.identity()) ? again : pushed.isPresent() && !seen.contains(call.identity()))
                 .toList();
         if (wanted.isEmpty()) {
             return List.of();
         }
         Set<String> ids = wanted.stream().map(LedgerRow::sessionId).collect(Collectors.toSet());
-        Set<UUID> passing = passing(keysOf(wanted.stream()), ids, shared);
+        Set<UUID> passing = passing(keysOf(wanted.stream()), ids, shared, pushed);
         Set<UUID> leaving = keysOf(wanted.stream().filter(call -> sent.contains(call.identity())));
         leaving.addAll(passing);
         Redactor redactor = Redactor.of(repository);
@@ -66,7 +69,10 @@ final class OutgoingNotes {
             LedgerRow own = call.rows().getFirst();
             List<LedgerRow> part = new ArrayList<>(List.of(requireNonNull(sessions.get(own.sessionId()))));
             if (passing.contains(call.call())) {
-                part.addAll(call.corrected());
+                // Only this clone judges by the commits, and the remote may never get those very ones.
+                call.corrected().stream()
+                        .filter(row -> !CallCommits.isRowOfCommit(row))
+                        .forEach(part::add);
             } else {
                 // The reader erases the other rows with this one.
                 part.add(own.forgotten());
@@ -81,7 +87,8 @@ final class OutgoingNotes {
         return calls.flatMap(call -> call.recordKey().stream()).collect(Collectors.toCollection(HashSet::new));
     }
 
-    private Set<UUID> passing(Set<UUID> wanted, Set<String> sessions, Set<Long> shared) {
+    private Set<UUID> passing(
+            Set<UUID> wanted, Set<String> sessions, Set<Long> shared, Optional<SharedCommits> pushed) {
         List<CallSources> judged = new ArrayList<>();
         Set<UUID> left = new HashSet<>();
         for (CallSources call : CallSources.of(ledger, sessions).values()) {
@@ -97,7 +104,12 @@ final class OutgoingNotes {
         }
         Set<Long> turns = new HashSet<>(shared);
         turns.removeAll(withdrawn);
+        // A call is not taken back because its commit has left the remote, as a merged branch's do.
+        List<CallSources> unsent =
+                judged.stream().filter(call -> !sent.contains(call.identity())).toList();
+        Set<UUID> beyond =
+                pushed.map(commits -> commits.exceededBy(unsent, ledger)).orElse(Set.of());
         // Taking back must work while a forgotten secret cannot be recognised. Sending more has been refused by then.
-        return new Gate(repository, ledger, CommitTurns.Use.READING).passingCalls(judged, turns, left);
+        return new Gate(repository, ledger, CommitTurns.Use.READING).passingCalls(judged, turns, beyond, left);
     }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -69,7 +70,9 @@ final class Pusher {
         Pusher pusher = new Pusher(remote);
         CommitStories stories = source.get();
         List<CommitStories.Family> families = pusher.withdraw(stories, pusher.sessionsInDoubt());
-        pusher.pack(pusher.unshared(stories, families), true);
+        pusher.pack(
+                pusher.unshared(stories, families),
+                Optional.of(new SharedCommits(remote.repository(), stories, families)));
         return pusher;
     }
 
@@ -80,7 +83,7 @@ final class Pusher {
         if (!inDoubt.isEmpty()) {
             pusher.withdraw(source.get(), inDoubt);
         }
-        pusher.pack(UnsharedRows.NONE, false);
+        pusher.pack(UnsharedRows.NONE, Optional.empty());
         return pusher;
     }
 
@@ -120,9 +123,9 @@ final class Pusher {
                 : found;
     }
 
-    private void pack(UnsharedRows unshared, boolean withNewNotes) {
+    private void pack(UnsharedRows unshared, Optional<SharedCommits> pushed) {
         signatures.addAll(unshared.signatures());
-        parts.addAll(Ledger.read(store, ledger -> read(ledger, unshared, withNewNotes)));
+        parts.addAll(Ledger.read(store, ledger -> read(ledger, unshared, pushed)));
         Tip start = rewrites ? Tip.NONE : state.tip;
         for (List<LedgerRow> rows : Pack.split(parts)) {
             String previous = files.isEmpty() ? start.hash() : Canonical.hex(files.getLast());
@@ -134,7 +137,7 @@ final class Pusher {
     }
 
     /** The rows to send, a list for each session. Then one for each call of a writer, so that a note follows the turns that it cites. */
-    private List<List<LedgerRow>> read(Ledger ledger, UnsharedRows unshared, boolean withNewNotes) {
+    private List<List<LedgerRow>> read(Ledger ledger, UnsharedRows unshared, Optional<SharedCommits> pushed) {
         batch = ledger.lastBatch();
         Withdrawals withdrawals = new Withdrawals(repository, ledger, state);
         rewrites |= withdrawals.needRewrite();
@@ -150,7 +153,7 @@ final class Pusher {
                 .filter(part -> !part.isEmpty())
                 .toList();
         List<List<LedgerRow>> notes =
-                new OutgoingNotes(repository, ledger, state, withdrawn).parts(shared, rewrites, withNewNotes);
+                new OutgoingNotes(repository, ledger, state, withdrawn).parts(shared, rewrites, pushed);
         return Stream.concat(turns.stream(), notes.stream()).toList();
     }
 

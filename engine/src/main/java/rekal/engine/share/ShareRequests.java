@@ -1,5 +1,6 @@
 package rekal.engine.share;
 
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -9,13 +10,16 @@ import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 
-/** The pushes and syncs that the hooks ask of the worker. For one thread. */
+/** The pushes and syncs that the hooks, and changes to notes, ask of the worker. For one thread. */
 public final class ShareRequests {
     /** The hooks write files whose names start so. */
     public static final String PREFIX = Store.SHARE_REQUEST;
+
+    private static final String PUSH = "push";
 
     /** The pre-push hook runs before the user's push, which may take this long to go through. */
     private static final Duration WINDOW = Duration.ofMinutes(5);
@@ -35,10 +39,22 @@ public final class ShareRequests {
         journal = new Journal(Store.of(repository));
     }
 
+    /** With {@code rekal.share}, for what has changed since its commits may have been pushed. A push sends nothing of the others. */
+    public static void askForAPush(Repository repository) {
+        if (repository.settings().share()) {
+            SafeFiles.replaceCache(Store.of(repository).shareRequest(PUSH), "");
+        }
+    }
+
+    /** Whether a push was asked for, and no worker has taken that up yet. */
+    public static boolean awaitsAPush(Repository repository) {
+        return Files.exists(Store.of(repository).shareRequest(PUSH));
+    }
+
     /** Does what is due. A failure is logged. Returns whether to call again in a moment. */
     public boolean step(Runnable onNewTurns) {
         try {
-            if (take("push")) {
+            if (take(PUSH)) {
                 tries.clear();
                 Stream.of(FIRST_TRY, WINDOW).map(Instant.now()::plus).forEach(tries::add);
             }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -32,7 +33,8 @@ import rekal.testkit.transcripts.RewindingAgents;
 
 /**
  * Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that
- * arrives, in the prompt for a commit, or in a note that Markdown may have.
+ * arrives, in the prompt for a commit, or in a note that Markdown may have. What only an unpushed commit has may be in a prompt, and
+ * in neither of the others.
  */
 class NothingLeaksPropertyTest extends TeamScenario {
     private static final int STEPS = 40;
@@ -40,6 +42,8 @@ class NothingLeaksPropertyTest extends TeamScenario {
 
     private final List<EngineRepository> clones = new ArrayList<>();
     private final Set<String> unshareable = new HashSet<>();
+    private final Set<String> unpushed = new HashSet<>();
+    private final Map<String, String> branches = new TreeMap<>();
     private final Set<String> neverStored = new HashSet<>();
     private final List<String> spoken = new ArrayList<>();
     private final Set<String> forgotten = new HashSet<>();
@@ -103,6 +107,9 @@ class NothingLeaksPropertyTest extends TeamScenario {
                 entry("commit", this::writeAndCommit),
                 entry("commit again", this::writeAndCommit),
                 entry("rewrite", this::rewrite),
+                entry("commit to a branch too", this::commitToABranchToo),
+                entry("push or drop a branch", this::pushOrDropABranch),
+                entry("amend or squash", this::amendOrSquash),
                 entry("note", this::writeNotes),
                 entry("note again", this::writeNotes),
                 entry("forget", this::forgetAMarker),
@@ -241,10 +248,77 @@ class NothingLeaksPropertyTest extends TeamScenario {
         commit("Replace a class");
     }
 
+    /** It has only letters, since the checks drop a note with a number that it does not cite. */
+    private String unpushedMarker() {
+        String marker = Integer.toString(count++)
+                .chars()
+                .mapToObj(digit -> Character.toString('a' + digit - '0'))
+                .collect(Collectors.joining("", "unpushed", "x"));
+        unpushed.add(marker);
+        return marker;
+    }
+
+    /** One exchange makes two commits, and all of its turns go with the one that is pushed. */
+    private void commitToABranchToo() {
+        String marker = unpushedMarker();
+        next(session).human("Write both for " + marker(spoken));
+        repository.git("switch", "--quiet", "--create", marker);
+        writes(session, "File" + count + ".java", code() + "// see " + marker + "\n");
+        branches.put(marker, repository.folder.toString());
+        commit("Add a class\n\nsee " + marker);
+        repository.git("switch", "--quiet", "main");
+        count++;
+        next(writes(session, "File" + count + ".java", code())).assistant("Written.");
+        commit("Add a class");
+        writeNotes();
+        assertThat(repository.everythingStored()).as("%s", history).contains("noted see " + marker);
+    }
+
+    private void pushOrDropABranch() {
+        if (!branches.isEmpty()) {
+            String branch = branches.keySet().iterator().next();
+            String clone = branches.remove(branch);
+            if (random.nextBoolean()) {
+                repository.git("-C", clone, "push", "--quiet", "origin", branch);
+                unpushed.remove(branch);
+            } else {
+                repository.git("-C", clone, "branch", "--delete", "--force", branch);
+            }
+        }
+    }
+
+    /** After its notes were written, a commit loses a line or a part of its message. At times a later writer has seen those notes. */
+    private void amendOrSquash() {
+        String marker = unpushedMarker();
+        boolean inALine = random.nextBoolean();
+        next(session).human("Write it for " + marker(spoken));
+        String file = "File" + count + ".java";
+        String code = code();
+        next(writes(session, file, inALine ? code + "// see " + marker + "\n" : code))
+                .assistant("Written.");
+        commit(inALine ? "Add a class" : "Add a class\n\nsee " + marker);
+        new CopyingWriter(repository).writeAll();
+        assertThat(repository.everythingStored()).as("%s", history).contains(marker);
+        String base = repository.git("rev-parse", "HEAD~1");
+        if (random.nextBoolean()) {
+            writes(next(session).human("Write it anew for " + marker(spoken)), file, code());
+            commit("Add a class");
+            new CopyingWriter(repository).writeAll();
+        } else {
+            type(file, code);
+        }
+        repository.git("reset", "--quiet", "--soft", base);
+        commit("Add a class");
+        writeNotes();
+    }
+
     private void writeNotes() {
         String prompts = new CopyingWriter(repository).writeAll();
         String start = repository.git("rev-list", "--max-parents=0", "HEAD");
-        assertNoneThatMustStay(prompts + OutgoingNotesTest.passedOn(repository, start + "..HEAD"));
+        String passedOn =
+                OutgoingNotesTest.passedOn(repository, start + "..HEAD").toString();
+        assertNoneThatMustStay(prompts + passedOn);
+        assertNone(passedOn, unpushed);
     }
 
     private void forgetAMarker() {
@@ -319,6 +393,7 @@ class NothingLeaksPropertyTest extends TeamScenario {
         Map<String, String> added = packs();
         added.keySet().removeAll(before.keySet());
         assertNoneThatMustStay(String.join("", added.values()));
+        assertNone(String.join("", added.values()), unpushed);
     }
 
     private void assertNoneThatMustStay(String text) {

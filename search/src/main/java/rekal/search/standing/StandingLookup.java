@@ -76,17 +76,19 @@ public final class StandingLookup {
      * replaced counts only if git agrees that some of those lines are gone.
      */
     public Standing of(StoredNote note, Splitter splitter) throws IOException {
-        Standing own = ofItsOwn(note, splitter);
         Optional<Integer> head = numberOf(note.sessionId());
-        if (note.kind() == StoredNote.Kind.GOAL && own.state() == Standing.State.REPLACED && head.isPresent()) {
+        Standing own = ofItsOwn(note, head, splitter);
+        NoteIndex notes = new NoteIndex(snapshot);
+        if (note.kind() == StoredNote.Kind.GOAL
+                && own.state() == Standing.State.REPLACED
+                && head.isPresent()
+                && !notes.isReplaced(note)) {
             // A goal outlives any one way to reach it.
-            for (StoredNote other : new NoteIndex(snapshot).of(head.get())) {
+            for (StoredNote other : notes.of(head.get())) {
                 boolean servesIt = other.call().equals(note.call())
                         && other.kind() == StoredNote.Kind.DECISION
                         && !other.lines().isEmpty();
-                if (servesIt
-                        && !new NoteIndex(snapshot).isReplaced(note)
-                        && ofItsOwn(other, splitter).state() == Standing.State.STANDS) {
+                if (servesIt && ofItsOwn(other, head, splitter).state() == Standing.State.STANDS) {
                     return Standing.of(Standing.State.STANDS);
                 }
             }
@@ -94,11 +96,10 @@ public final class StandingLookup {
         return own;
     }
 
-    private Standing ofItsOwn(StoredNote note, Splitter splitter) throws IOException {
+    private Standing ofItsOwn(StoredNote note, Optional<Integer> head, Splitter splitter) throws IOException {
         StoredNote.Citation cited = note.cites().getLast();
         TurnRef turn = new TurnRef(cited.sessionId(), cited.turn(), cited.role(), cited.time());
         Quote quote = new Quote(List.of(splitter.unsplit(turn, note.text())), 0, 0);
-        Optional<Integer> head = numberOf(note.sessionId());
         Optional<Subject> subject =
                 head.isEmpty() ? Optional.empty() : Subject.ofLines(note.lines(), workOf(head.get()));
         Optional<String> remover =
