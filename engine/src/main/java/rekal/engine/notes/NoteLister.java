@@ -92,10 +92,13 @@ public record NoteLister(ReadView view, NoteScope scope, Filters filters) {
 
     /** A cherry-pick has the author's time and the files of its original. */
     private static Stream<String> copiesOf(@Nullable String commit, Links links, int family) {
-        return Stream.ofNullable(commit == null ? null : links.commits().get(commit))
-                .flatMap(original -> links.commitsOf(family).stream()
-                        .filter(other -> other.authored() == original.authored()
-                                && other.files().equals(original.files())))
+        LinkedCommit original = commit == null ? null : links.commits().get(commit);
+        if (original == null) {
+            return Stream.empty();
+        }
+        return links.commitsOf(family).stream()
+                .filter(other ->
+                        other.authored() == original.authored() && other.files().equals(original.files()))
                 .map(LinkedCommit::sha);
     }
 
