@@ -23,18 +23,36 @@ public interface SettingsEntry {
     record OwnFile(String file, String content) implements SettingsEntry {
         static final String MARK = "<!-- Written by 'rekal init --agent'. -->";
 
+        /** The SHA-256 of each text that earlier releases wrote between the front matter and the mark, without white space. */
+        private static final Set<String> EARLIER = Set.of(
+                "a2eddf40f013d0def32e35ec3b1133c5e04c0bddee49c2c9fb90972f6e144651",
+                "e263982bc2ab13c698b29883f3a6ed2bd4eac2c3e9be75f12007f4760c3cf25d",
+                "5e19dc643beaead86ea1628485f9e8de9df7811810f4dcd14f154c02f00e93e2");
+
         private OwnHooks marked() {
             return new OwnHooks(file, content + "\n" + MARK + "\n");
         }
 
+        /** Nothing, for a file that an earlier release wrote and nobody has edited. */
+        private String withoutEarlier(String text) {
+            String frontMatter = Hashes.dense(content.substring(0, content.indexOf("\n---\n") + "\n---\n".length()));
+            String bare = Hashes.dense(text);
+            String mark = Hashes.dense(MARK);
+            boolean isEarlier = bare.startsWith(frontMatter)
+                    && bare.endsWith(mark)
+                    && EARLIER.contains(Hashes.sha256Hex(bare.substring(frontMatter.length(), bare.length() - mark.length())
+                            .getBytes(UTF_8)));
+            return isEarlier ? "" : text;
+        }
+
         @Override
         public String addTo(String text) throws IOException {
-            return marked().addTo(text);
+            return marked().addTo(withoutEarlier(text));
         }
 
         @Override
         public String removeFrom(String text) {
-            return marked().removeFrom(text);
+            return marked().removeFrom(withoutEarlier(text));
         }
     }
 

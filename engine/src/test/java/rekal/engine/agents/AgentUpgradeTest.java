@@ -51,6 +51,25 @@ class AgentUpgradeTest extends InEngineRepository {
     }
 
     @Test
+    void anEarlierReleasesSkillIsReplacedUnlessItWasEdited() {
+        Path skill = file(".claude/skills/rekal/SKILL.md");
+        repository.initFor("claude-code");
+        String today = Sandbox.read(skill);
+        String earlier = today.substring(0, today.indexOf("# rekal"))
+                + Resources.text(AgentUpgradeTest.class, "earlier-skill.txt")
+                + today.substring(today.indexOf("<!--"));
+
+        Sandbox.write(skill, earlier);
+        new Registrar(repository.open()).refresh();
+        assertThat(skill).hasContent(today);
+
+        String edited = earlier.replace("# rekal", "# Our memory");
+        Sandbox.write(skill, edited);
+        new Registrar(repository.open()).refresh();
+        assertThat(skill).hasContent(edited);
+    }
+
+    @Test
     void initAddsTheNewHooksAndTakesOutWhatIsRetired() throws IOException {
         setUpAsTheEarlierRelease();
 
