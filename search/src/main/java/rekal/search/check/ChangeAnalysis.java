@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import rekal.capture.git.ChangedFile;
 import rekal.index.line.FileKind;
+import rekal.search.statement.TextTerms;
 
 /** What a change takes out and puts in, apart from moves, renames, reformatting, comments and lines that only grew. */
 public final class ChangeAnalysis {
@@ -17,10 +18,11 @@ public final class ChangeAnalysis {
     private static final int FEW_TOKENS = 3;
 
     private static final Set<String> NEGATIONS = Set.of("!", "not");
+    private static final Set<String> CONNECTIVES = Set.of("&&", "||", "and", "or");
 
     private final boolean applies;
     private final List<Hunk> hunks;
-    private final int size;
+    private final double size;
     private final Shingles added = new Shingles();
     private final Shingles removed = new Shingles();
     private final Map<String, Shingles> addedByFile = new HashMap<>();
@@ -47,7 +49,10 @@ public final class ChangeAnalysis {
         }
         List<Hunk> ofCode = all.stream().filter(ChangeAnalysis::isOfCode).toList();
         hunks = ofCode.isEmpty() ? all : ofCode;
-        size = hunks.stream().mapToInt(hunk -> hunk.added().size()).sum();
+        size = hunks.stream()
+                .flatMap(hunk -> Stream.concat(gone(hunk).stream(), newLinesOf(hunk).stream()))
+                .mapToDouble(CodeLine::weight)
+                .sum();
         counterparts = new Counterparts(hunks);
         for (Hunk hunk : hunks) {
             gone(hunk).forEach(line -> counterparts.of(line, hunk).ifPresent(after -> renames.learn(line, after)));
@@ -99,8 +104,8 @@ public final class ChangeAnalysis {
         return hunk.added().stream().filter(line -> !removed.have(line)).toList();
     }
 
-    /** How many lines of code it adds. */
-    int size() {
+    /** The weight of the lines that it takes out and puts in. */
+    double size() {
         return size;
     }
 
@@ -148,6 +153,11 @@ public final class ChangeAnalysis {
         terms.removeAll(CodeLine.termsOf(lines.stream()
                 .flatMap(line -> counterparts.of(line, hunk).stream())
                 .toList()));
+        lines.stream()
+                .flatMap(line -> line.tokens().stream())
+                .distinct()
+                .filter(counterparts::haveTheIdentifier)
+                .forEach(name -> terms.removeAll(TextTerms.of(name)));
         return terms;
     }
 
@@ -169,7 +179,7 @@ public final class ChangeAnalysis {
         }
         boolean ofValues = Math.max(lost.size(), gained.size()) <= FEW_TOKENS
                 && Stream.concat(lost.stream(), gained.stream()).noneMatch(Renames::isName);
-        // With nothing gained, a condition or an argument was dropped.
-        return Optional.of(ofValues || gained.isEmpty() ? Loss.Kind.ALTERED : Loss.Kind.REWRITTEN);
+        boolean dropsACondition = gained.isEmpty() && lost.stream().anyMatch(CONNECTIVES::contains);
+        return Optional.of(ofValues || dropsACondition ? Loss.Kind.ALTERED : Loss.Kind.REWRITTEN);
     }
 }

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import rekal.index.lucene.CodeAnalyzer;
 
 /** Finds the added line that a removed one has turned into. */
 final class Counterparts {
@@ -32,6 +33,12 @@ final class Counterparts {
                                 .add(new Added(hunk, line)));
             }
         }
+    }
+
+    /** Whether a token is a name of several words that some added line has. */
+    boolean haveTheIdentifier(String token) {
+        return byWord.containsKey(token)
+                && CodeAnalyzer.INSTANCE.words(token).stream().anyMatch(CodeAnalyzer.Word::joined);
     }
 
     private static boolean isPartOf(CodeLine removed, CodeLine added) {

@@ -3,6 +3,7 @@ package rekal.search.check;
 import java.util.List;
 import java.util.Set;
 import rekal.capture.git.ChangedFile;
+import rekal.search.why.Declarations;
 
 /**
  * Some lines, close together, whose effect a change takes out or alters.
@@ -14,7 +15,7 @@ record Loss(Hunk hunk, Kind kind, List<CodeLine> lines, Set<String> terms) {
     enum Kind {
         /** Other code stands in their place. */
         REWRITTEN,
-        /** The line is there, with another value, the opposite test or a part left out. */
+        /** The line is there, with another value, the opposite test or a condition left out. */
         ALTERED,
         /** Nothing stands in their place. */
         DELETED
@@ -22,6 +23,14 @@ record Loss(Hunk hunk, Kind kind, List<CodeLine> lines, Set<String> terms) {
 
     ChangedFile file() {
         return hunk.file();
+    }
+
+    /** Whether a whole function or type goes. That changes nothing by itself: the lines that used it do. */
+    boolean isOfADeclaration() {
+        return kind != Kind.ALTERED
+                && hunk.removed().size() > 1
+                && Declarations.blockIn(lines.getFirst().text()).isPresent()
+                && hunk.added().stream().noneMatch(line -> Declarations.blockIn(line.text()).isPresent());
     }
 
     /** The number of the first line, in the file as it was. */

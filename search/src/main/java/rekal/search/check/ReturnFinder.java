@@ -18,6 +18,7 @@ import rekal.capture.git.ChangedFile;
 import rekal.capture.git.CommitMessage;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Hashes;
+import rekal.index.line.FileKind;
 import rekal.index.line.LineSnapshot;
 import rekal.index.link.LinkedCommit;
 import rekal.search.quote.Candidate;
@@ -159,13 +160,16 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 offered.addAll(saidBy(link, message.sha(), offers));
             }
         }
+        double share = Math.min(1, (each.weight + each.undone) / change.size());
+        FeatureVector reversal =
+                FeatureVector.NONE.with(Feature.REVERSED, each.isMostOfIt()).with(Feature.SHARE_OF_CHANGE, share);
         return offered.stream()
                 .filter(offer -> each.isMostOfIt() || offers.areNamedBy(offer.quote()))
                 .map(offer -> Ranker.BRINGS_BACK.rank(
-                        offer.quote(), offer.features().with(Feature.REVERSED, each.isMostOfIt()), offer.detail()))
+                        offer.quote(), offer.features().with(reversal), offer.detail()))
                 .filter(offer -> offer.score() >= Ranker.BRINGS_BACK.threshold(Threshold.LEAST_SCORE))
                 .min(Candidate.bestFirst())
-                .or(() -> each.isMostOfIt() ? subjectOf(message) : Optional.empty())
+                .or(() -> each.isMostOfIt() && share >= MOST_OF_A_COMMIT && FileKind.of(hunk.file().path()) == FileKind.CODE ? subjectOf(message) : Optional.empty())
                 .map(offer -> new Suspect(
                         Finding.Kind.BRINGS_BACK,
                         hunk,

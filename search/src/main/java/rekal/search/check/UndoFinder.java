@@ -163,7 +163,8 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .with(Feature.DELETED, loss.kind() == Loss.Kind.DELETED)
                 .with(Feature.ALTERED, loss.kind() == Loss.Kind.ALTERED)
                 .with(Feature.LOST_LINES, Math.log(loss.lines().size()))
-                .with(Feature.ADDED_LINES, Math.log(Math.max(1, change.size())));
+                .with(Feature.UNUSED, loss.isOfADeclaration())
+                .with(Feature.CHANGE_SIZE, Math.log(Math.max(1, change.size())));
         List<Candidate<ReasonOffers.Offer>> ranked = new ArrayList<>();
         for (Candidate<ReasonOffers.Offer> offer : offers) {
             // An altered line keeps most of its words, and yet no longer does what they were for.

@@ -143,8 +143,12 @@ public enum Feature {
     REVERSED,
     /** The logarithm of how many lines are taken out in one piece with its own. */
     LOST_LINES,
-    /** The logarithm of how many lines the whole change adds. What a large change takes out, it mostly does in another way. */
-    ADDED_LINES,
+    /** Its lines are a whole function or type, which is mostly deleted once nothing uses it. */
+    UNUSED,
+    /** The logarithm of how many lines the whole change has. What a large one takes out, it mostly does in another way. */
+    CHANGE_SIZE,
+    /** The share of the change that reverses its commit, from 0 to 1. */
+    SHARE_OF_CHANGE,
     /** It stands right before or after the best quote of its turn. */
     ADJOINS,
     /** How much the other quotes that are shown with it add, on a logarithmic scale. */

@@ -54,7 +54,7 @@ class ChangeAnalysisTest {
             ALTERED   § if (weight <= limit) {                  § if (weight < limit) {
             ALTERED   § if (parcel.isInsured()) {               § if (!parcel.isInsured()) {
             ALTERED   § if (isHome && !parcel.isInsured()) {    § if (isHome) {
-            ALTERED   § fetch(address, timeout=5)               § fetch(address)
+            REWRITTEN § fetch(address, timeout=5)               § fetch(address)
             REWRITTEN § lifetime = Duration.ofSeconds(30);      § lifetime = Duration.ofMinutes(30);
             REWRITTEN § config.mode = "strict";                 § config.mode = "lenient";
             REWRITTEN § sleep(random.nextLong(ceiling));        § Thread.yield();
