@@ -12,8 +12,11 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import rekal.bench.check.CheckOptions;
+import rekal.bench.check.CheckQuality;
 import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.LongHistory;
 import rekal.bench.corpus.Recordings;
@@ -43,6 +46,7 @@ import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
+import rekal.testkit.Sandbox;
 
 /** The command behind {@code bench/run}. */
 @Command(
@@ -97,6 +101,9 @@ public final class Bench implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES} (default: all but million).")
     Set<Part> parts = EnumSet.complementOf(EnumSet.of(Part.MILLION));
 
+    @Mixin
+    CheckOptions check = new CheckOptions();
+
     @Option(
             names = "--work",
             paramLabel = "DIR",
@@ -127,6 +134,12 @@ public final class Bench implements Callable<Integer> {
         }
         if (parts.equals(Set.of(Part.MODEL)) && model == null) {
             throw new RekalException("the model part needs --model DIR.");
+        }
+        if (parts.equals(Set.of(Part.REPLAY)) && staged.isEmpty()) {
+            throw new RekalException("the replay part needs --staged DIR.");
+        }
+        if (parts.equals(Set.of(Part.CHECK)) && staged.isEmpty() && !check.needsOnlyTheClone()) {
+            throw new RekalException("the check part needs --staged DIR, for all its rows but phrases.");
         }
         if (Set.of(Part.UPGRADE, Part.COMMANDS).containsAll(parts) && earlier == null) {
             throw new RekalException("the parts upgrade and commands need --earlier PATH.");
@@ -177,6 +190,18 @@ public final class Bench implements Callable<Integer> {
                     vectors.cool();
                     List.of(with, without).forEach(driver -> driver.initWithVectorsOf(vectors));
                     new NoteCost(with, without, report).run(folder);
+                }
+            }
+            if (parts.contains(Part.CHECK)) {
+                new CheckQuality(programs.rekal(), check, folder.resolve("check"), report).run(real, stagedCorpora());
+            }
+            if (parts.contains(Part.REPLAY)) {
+                for (Corpus other : stagedCorpora()) {
+                    Corpus copy = other.copyTo(folder.resolve("replay-" + other.folder().getFileName()));
+                    report.heading("the replay of " + other.folder().getFileName());
+                    try (Driver driver = new Driver(copy, programs.rekal())) {
+                        new HookReplay(driver, report).run();
+                    }
                 }
             }
             if (parts.contains(Part.HOOKS)) {
@@ -294,6 +319,10 @@ public final class Bench implements Callable<Integer> {
         } finally {
             others.forEach(Driver::close);
         }
+    }
+
+    private List<Corpus> stagedCorpora() {
+        return staged.stream().map(other -> new Corpus(Sandbox.unchecked(other::toRealPath))).toList();
     }
 
     private Corpus stagedAnew(Path folder) {

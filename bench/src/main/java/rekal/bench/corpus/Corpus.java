@@ -62,6 +62,46 @@ public record Corpus(Path folder) {
         return other;
     }
 
+    /** A scratch copy of the repository and its transcripts, in the place of whatever was in that folder. */
+    public Corpus copyTo(Path other) {
+        Corpus copy = copyCodeTo(other);
+        transcripts().forEach(file -> Sandbox.write(copy.transcriptFolder().resolve(file.getFileName()), movedTo(copy, SafeFiles.read(file))));
+        return copy;
+    }
+
+    Corpus copyCodeTo(Path other) {
+        SafeFiles.delete(other);
+        Corpus copy = obtain(other, repository(), _ -> {});
+        copy.git().require("remote", "remove", "origin");
+        return copy;
+    }
+
+    /** A transcript's text, as if its session had run in a copy. */
+    String movedTo(Corpus copy, String transcript) {
+        return transcript.replace(repository().toString(), copy.repository().toString());
+    }
+
+    /** Moves back to a commit, and leaves nothing that leads to a later one. Those stay in the objects that the clone borrows. */
+    public void cutHistoryAt(String commit) {
+        moveTo(commit);
+        git().require("remote").lines().forEach(remote -> git().require("remote", "remove", remote));
+        git().require("update-ref", "-d", "ORIG_HEAD");
+        git().require("reflog", "expire", "--expire=all", "--all");
+    }
+
+    /** Sets HEAD, the index and the files to a commit. All that is not committed is lost. */
+    public void moveTo(String commit) {
+        git().require("reset", "--quiet", commit, "--");
+        git().require("clean", "--quiet", "--force", "-d", "-x");
+        // Not `reset --hard`, which stops at a file that the clone lacks.
+        git().run("checkout-index", "--all", "--force", "--index");
+    }
+
+    /** It runs no hooks, so that rekal does not take the bench's steps for a user's commits. */
+    public Git git() {
+        return git(repository()).withoutHooks();
+    }
+
     private static Corpus make(Path folder, Consumer<Corpus> fill) {
         Corpus corpus = new Corpus(folder);
         if (!Files.exists(folder.resolve("complete"))) {

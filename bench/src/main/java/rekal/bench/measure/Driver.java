@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.bench.corpus.Corpus;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -83,6 +84,17 @@ public final class Driver implements AutoCloseable {
                                 .toFile()));
     }
 
+    /** Gives the hook one of Claude Code's events. The output is what the agent is told, and is empty if that is nothing. */
+    public Run hook(Map<String, @Nullable Object> event) {
+        Run run = feeding(JsonText.write(event), "hook", "--agent", "claude-code");
+        return new Run(run.millis(), run.peakMegabytes(), JsonText.parse(run.output()).get("hookSpecificOutput").text("additionalContext"));
+    }
+
+    /** What a query gives in the column {@code n} of its only row. */
+    public long number(String query) {
+        return JsonText.parse(rekal("query", "--json", query).output()).number("n");
+    }
+
     private Run run(boolean watched, String program, String... arguments) {
         return run(watched, 1, builder(corpus.repository(), program, arguments));
     }
@@ -141,6 +153,9 @@ public final class Driver implements AutoCloseable {
                         Sandbox.unchecked(() -> corpus.home().toRealPath()).toString(),
                         "HF_HOME",
                         Sandbox.modelHome().toString(),
+                        // On a busy machine a hook would give up, and so count as silent.
+                        "REKAL_HOOK_SECONDS",
+                        "60",
                         "DEJA_OFFLINE",
                         "1",
                         "DEJA_INDEX_DIR",
@@ -163,6 +178,15 @@ public final class Driver implements AutoCloseable {
         rekal("init");
         set("rekal.model", "minilm");
         copyFiles(other.corpus().folder().resolve("vectors"), store().resolve("vectors"));
+    }
+
+    /** Makes the ledger anew, and leaves a worker running. */
+    public void initWithoutModel() {
+        set("rekal.model", "none");
+        rekal("clean", "--purge", "--yes");
+        rekal("init");
+        rekal("index");
+        warm();
     }
 
     /** Spares embedding the same transcripts twice. */

@@ -19,7 +19,11 @@ public enum Part {
     NOTES,
     /** Commands with notes, against the same without. */
     NOTED,
+    /** {@code rekal check} and the edit hook. */
+    CHECK,
     HOOKS,
+    /** The hooks, in the staged repositories. */
+    REPLAY,
     RETRIEVAL,
     EDITOR,
     SPLIT,

@@ -6,6 +6,8 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 
 /** Prints figures as the rows of a Markdown table. */
 public final class ResultTable {
@@ -88,6 +90,16 @@ public final class ResultTable {
         }
     }
 
+    /** A share, and then the same for the even-numbered labels, which were tuned on, and for the others. */
+    public <T> void shareInHalves(String what, List<T> all, ToIntFunction<T> number, Predicate<T> counts, double target) {
+        share(what, all.stream().filter(counts).count(), all.size(), target);
+        for (int half = 0; half < 2; half++) {
+            int parity = half;
+            List<T> some = all.stream().filter(each -> number.applyAsInt(each) % 2 == parity).toList();
+            share(half == 0 ? "the half that was tuned on" : "the other half", some.stream().filter(counts).count(), some.size(), 0);
+        }
+    }
+
     /** A figure with no target, or whose baseline was not given. */
     public void alone(String what, double value, String unit) {
         alone(what, amount(value, unit));
@@ -102,11 +114,19 @@ public final class ResultTable {
         out.println("| " + String.join(" | ", what, value, baseline, ratio, target, met ? "yes" : "no") + " |");
     }
 
+    /** Names the rows that follow. */
+    public void heading(String what) {
+        alone("**" + what + "**", "");
+    }
+
     private static String amount(double value, String unit) {
         return String.format(Locale.ROOT, value < 100 ? "%.1f %s" : "%,.0f %s", value, unit);
     }
 
     private static String ratio(double value) {
+        if (!Double.isFinite(value)) {
+            return "";
+        }
         return new BigDecimal(value)
                 .round(new MathContext(2))
                 .stripTrailingZeros()

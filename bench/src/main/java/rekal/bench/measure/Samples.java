@@ -23,7 +23,11 @@ public final class Samples {
         return percentile(50);
     }
 
+    /** Not a number if there are no measurements. */
     public double percentile(int percent) {
+        if (values.isEmpty()) {
+            return Double.NaN;
+        }
         List<Double> sorted = values.stream().sorted().toList();
         return sorted.get(Math.max(0, Math.ceilDiv(sorted.size() * percent, 100) - 1));
     }

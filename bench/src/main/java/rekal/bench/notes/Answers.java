@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.bench.grading.Answer;
 import rekal.bench.measure.Driver;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;

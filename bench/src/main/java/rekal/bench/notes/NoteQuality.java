@@ -1,23 +1,21 @@
 package rekal.bench.notes;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import rekal.bench.grading.Answer;
+import rekal.bench.grading.Grades;
+import rekal.bench.grading.Recorded;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.ResultTable;
 import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.text.Tokens;
-import rekal.testkit.Sandbox;
 
 /** Takes the recorded replies into labelled repositories, and reports the grades of their answers with notes and without. */
 public final class NoteQuality {
     private final ResultTable report;
     private final Path folder;
-    private final Grades grades = new Grades();
+    private final Grades grades = new Grades(Recorded.lines(NoteQuality.class, "grades.model-labelled.jsonl"));
 
     /** The prompts, and the answers that have no grade yet, are written to {@code folder}. */
     public NoteQuality(ResultTable report, Path folder) {
@@ -30,17 +28,8 @@ public final class NoteQuality {
         List<Answer> quoted = new ArrayList<>();
         List<Answer> noted = new ArrayList<>();
         for (Driver driver : drivers) {
-            String head = driver.run("git", "rev-parse", "HEAD").output().strip();
-            Answers answers = new Answers(
-                    driver,
-                    Recorded.lines("labels.model-labelled.jsonl").stream()
-                            .filter(label -> head.startsWith(label.text("head")))
-                            .toList());
-            driver.set("rekal.model", "none");
-            driver.rekal("clean", "--purge", "--yes");
-            driver.rekal("init");
-            driver.rekal("index");
-            driver.warm();
+            Answers answers = new Answers(driver, labelsOf(driver));
+            driver.initWithoutModel();
             quoted.addAll(answers.toLabels());
             takeReplies(driver, report, folder);
             noted.addAll(answers.toLabels());
@@ -53,28 +42,21 @@ public final class NoteQuality {
                 grades.sum(noted, "note", "unsupported"),
                 grades.count(noted, "note"),
                 2);
-        report.limit(
-                "answers with no grade, which are in ungraded.jsonl",
-                grades.ungraded().size(),
-                "",
-                0);
-        SafeFiles.replace(
-                folder.resolve("ungraded.jsonl"),
-                grades.ungraded().stream()
-                        .map(answer -> JsonText.write(answer) + "\n")
-                        .collect(Collectors.joining()));
+        grades.reportUngraded(report, folder);
+    }
+
+    /** The labelled lines, sessions and branches of a repository. */
+    public static List<Json> labelsOf(Driver driver) {
+        return Recorded.about(driver, Recorded.lines(NoteQuality.class, "labels.model-labelled.jsonl"));
     }
 
     /** Gives a repository the recorded reply to each of its prompts that has one. */
     static void takeReplies(Driver driver, ResultTable report, Path folder) {
-        Path prompts = folder.resolve("prompts-" + driver.corpus().folder().getFileName());
-        SafeFiles.delete(prompts);
-        Json written = JsonText.parse(
-                driver.rekal("notes", "--json", "--prompts", prompts.toString()).output());
-        long characters = JsonText.parse(
-                        driver.rekal("query", "--json", "SELECT sum(length(content))::BIGINT AS n FROM turns")
-                                .output())
-                .number("n");
+        Replies.Given given = Replies.recorded(List.of())
+                .give(driver, folder.resolve("prompts-" + driver.corpus().folder().getFileName()), _ -> true);
+        Json written = given.written();
+        Json taken = given.taken();
+        long characters = driver.number("SELECT sum(length(content))::BIGINT AS n FROM turns");
         report.atMost(
                 "tokens in all prompts",
                 (double) written.number("tokens"),
@@ -82,11 +64,6 @@ public final class NoteQuality {
                 Tokens.of(characters),
                 "tokens",
                 3);
-        Recorded.lines("replies.model-written.jsonl").stream()
-                .filter(reply -> Files.exists(prompts.resolve(reply.text("name") + ".prompt")))
-                .forEach(reply -> Sandbox.write(prompts.resolve(reply.text("name") + ".reply"), reply.text("reply")));
-        Json taken = JsonText.parse(
-                driver.rekal("notes", "--json", "--replies", prompts.toString()).output());
         report.share(
                 "prompts with a recorded reply",
                 taken.number("replies"),

@@ -109,18 +109,7 @@ public record ReasonQuality(Driver driver, ResultTable report) {
     }
 
     private void inHalves(String what, List<Outcome> outcomes, double target) {
-        report.share(what, outcomes.stream().filter(Outcome::right).count(), outcomes.size(), target);
-        for (int half = 0; half < 2; half++) {
-            int parity = half;
-            List<Outcome> some = outcomes.stream()
-                    .filter(outcome -> outcome.number() % 2 == parity)
-                    .toList();
-            report.share(
-                    half == 0 ? "the half that was tuned on" : "the other half",
-                    some.stream().filter(Outcome::right).count(),
-                    some.size(),
-                    0);
-        }
+        report.shareInHalves(what, outcomes, Outcome::number, Outcome::right, target);
     }
 
     private static double meanTokens(List<Outcome> outcomes) {
