@@ -197,7 +197,8 @@ public final class Bench implements Callable<Integer> {
             }
             if (parts.contains(Part.REPLAY)) {
                 for (Corpus other : stagedCorpora()) {
-                    Corpus copy = other.copyTo(folder.resolve("replay-" + other.folder().getFileName()));
+                    Corpus copy = other.copyTo(
+                            folder.resolve("replay-" + other.folder().getFileName()));
                     report.heading("the replay of " + other.folder().getFileName());
                     try (Driver driver = new Driver(copy, programs.rekal())) {
                         new HookReplay(driver, report).run();
@@ -322,7 +323,9 @@ public final class Bench implements Callable<Integer> {
     }
 
     private List<Corpus> stagedCorpora() {
-        return staged.stream().map(other -> new Corpus(Sandbox.unchecked(other::toRealPath))).toList();
+        return staged.stream()
+                .map(other -> new Corpus(Sandbox.unchecked(other::toRealPath)))
+                .toList();
     }
 
     private Corpus stagedAnew(Path folder) {

@@ -12,7 +12,9 @@ record CheckCost(Driver driver, ResultTable report) {
 
     /** The worker warms up on the last commits, and the first are timed. */
     void run(String what, List<DrawnCommit> commits, int rounds) {
-        for (DrawnCommit commit : commits.reversed().stream().limit(Math.min(WARM_UP, commits.size() / 2)).toList()) {
+        for (DrawnCommit commit : commits.reversed().stream()
+                .limit(Math.min(WARM_UP, commits.size() / 2))
+                .toList()) {
             Findings.of(driver, commit.range());
             search(commit);
         }

@@ -10,12 +10,25 @@ import picocli.CommandLine.Option;
 /** The options of the part {@code check}. */
 public final class CheckOptions {
     /** What can be measured by itself. */
-    enum Row { DELETIONS, PHRASES, REVERSES, COMMITS, SPEED }
+    enum Row {
+        DELETIONS,
+        PHRASES,
+        REVERSES,
+        COMMITS,
+        SPEED
+    }
 
-    @Option(names = "--rows", split = ",", paramLabel = "ROW", description = "Of the part check, any of ${COMPLETION-CANDIDATES} (default: all).")
+    @Option(
+            names = "--rows",
+            split = ",",
+            paramLabel = "ROW",
+            description = "Of the part check, any of ${COMPLETION-CANDIDATES} (default: all).")
     Set<Row> rows = EnumSet.allOf(Row.class);
 
-    @Option(names = "--commits", paramLabel = "N", description = "How many commits of each staged repository to check (default: 50).")
+    @Option(
+            names = "--commits",
+            paramLabel = "N",
+            description = "How many commits of each staged repository to check (default: 50).")
     int commits = 50;
 
     @Option(names = "--replies", paramLabel = "DIR", description = "More replies for the part check, as NAME.reply.")

@@ -78,14 +78,22 @@ public final class CheckQuality {
             driver.initWithoutModel();
             withTheWholeHistory(driver, name, drawn, quoted);
             Replies.Given given = replies.give(driver, driver.corpus().folder().resolve("prompts"), _ -> true);
-            report.share("prompts of " + name + " with a recorded reply", given.taken().number("replies"), given.written().get("prompts").items().size(), 0);
+            report.share(
+                    "prompts of " + name + " with a recorded reply",
+                    given.taken().number("replies"),
+                    given.written().get("prompts").items().size(),
+                    0);
             notes = PastNotes.of(replies, given, driver);
             withTheWholeHistory(driver, name, drawn, noted);
         }
         if (options.rows.contains(Row.COMMITS) && !drawn.isEmpty()) {
-            List<DrawnCommit> commits = oldestFirst(source, drawn.stream().limit(options.commits).toList());
+            List<DrawnCommit> commits =
+                    oldestFirst(source, drawn.stream().limit(options.commits).toList());
             for (Results results : List.of(quoted, noted)) {
-                Timeline timeline = new Timeline(source, folder.resolve(name + "-" + results.side().name().toLowerCase(Locale.ROOT)), commits.getFirst().sha());
+                Timeline timeline = new Timeline(
+                        source,
+                        folder.resolve(name + "-" + results.side().name().toLowerCase(Locale.ROOT)),
+                        commits.getFirst().sha());
                 try (Driver driver = new Driver(timeline.copy(), rekal)) {
                     results.commits().tryIn(driver, timeline, commits, notes);
                 }
@@ -95,8 +103,13 @@ public final class CheckQuality {
 
     /** Of those that have the same second, as after a rebase, a parent comes before its child. */
     private static List<DrawnCommit> oldestFirst(Corpus source, List<DrawnCommit> commits) {
-        List<String> history = source.git().require("rev-list", "--topo-order", "--reverse", "HEAD").lines();
-        return commits.stream().sorted(Comparator.comparing(DrawnCommit::end).thenComparingInt(commit -> history.indexOf(commit.sha()))).toList();
+        List<String> history = source.git()
+                .require("rev-list", "--topo-order", "--reverse", "HEAD")
+                .lines();
+        return commits.stream()
+                .sorted(Comparator.comparing(DrawnCommit::end)
+                        .thenComparingInt(commit -> history.indexOf(commit.sha())))
+                .toList();
     }
 
     private void withTheWholeHistory(Driver driver, String name, List<DrawnCommit> drawn, Results results) {
@@ -104,7 +117,8 @@ public final class CheckQuality {
             results.deletions().tryIn(driver);
         }
         if (options.rows.contains(Row.SPEED)) {
-            new CheckCost(driver, report).run(results.side().label("`check` of a commit of " + name), drawn, options.commits);
+            new CheckCost(driver, report)
+                    .run(results.side().label("`check` of a commit of " + name), drawn, options.commits);
         }
         if (options.rows.contains(Row.REVERSES)) {
             results.reverses().tryIn(driver);

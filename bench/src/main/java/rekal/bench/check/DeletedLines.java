@@ -32,7 +32,11 @@ final class DeletedLines {
                 String words = HookWords.in(driver.hook(deletion.event()).output());
                 edits++;
                 if (!words.isEmpty()) {
-                    said.add(Answer.of(TYPE, label.text("target") + "\n" + deletion.line(), label.get("truth").texts(), words));
+                    said.add(Answer.of(
+                            TYPE,
+                            label.text("target") + "\n" + deletion.line(),
+                            label.get("truth").texts(),
+                            words));
                 }
             }
         }
@@ -56,15 +60,38 @@ final class DeletedLines {
         for (int number = 0; number < lines.size(); number++) {
             LabelledLine line = lines.get(number);
             if (line.kind().equals("written")) {
-                String words = HookWords.in(driver.hook(Deletion.of(driver.corpus().repository(), line.target()).event()).output());
+                String words =
+                        HookWords.in(driver.hook(Deletion.of(driver.corpus().repository(), line.target())
+                                        .event())
+                                .output());
                 Outcome outcome = new Outcome(number, !words.isEmpty(), Phrase.anyIn(line.phrases(), words));
                 outcomes.add(outcome);
-                SafeFiles.append(driver.corpus().folder().resolve("said.jsonl"),
-                        JsonText.write(Json.object("number", number, "target", line.target(), "right", outcome.right(), "said", words)) + "\n");
+                SafeFiles.append(
+                        driver.corpus().folder().resolve("said.jsonl"),
+                        JsonText.write(Json.object(
+                                        "number",
+                                        number,
+                                        "target",
+                                        line.target(),
+                                        "right",
+                                        outcome.right(),
+                                        "said",
+                                        words))
+                                + "\n");
             }
         }
-        report.shareInHalves("an edit deletes a `written` line of entireio/cli, and the hook speaks", outcomes, Outcome::number, Outcome::spoke, 0);
+        report.shareInHalves(
+                "an edit deletes a `written` line of entireio/cli, and the hook speaks",
+                outcomes,
+                Outcome::number,
+                Outcome::spoke,
+                0);
         report.shareInHalves("it says a phrase of the reason", outcomes, Outcome::number, Outcome::right, 0.4);
-        report.shareInHalves("the same, of what it says", outcomes.stream().filter(Outcome::spoke).toList(), Outcome::number, Outcome::right, 0.65);
+        report.shareInHalves(
+                "the same, of what it says",
+                outcomes.stream().filter(Outcome::spoke).toList(),
+                Outcome::number,
+                Outcome::right,
+                0.65);
     }
 }

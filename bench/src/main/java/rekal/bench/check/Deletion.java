@@ -30,6 +30,9 @@ record Deletion(Path file, String line, String before, String after) {
 
     /** In a new session each time, since the hook says a thing once in each. */
     Map<String, @Nullable Object> event() {
-        return RecordedCalls.beforeTool(UUID.randomUUID().toString(), "Edit", Json.object("file_path", file.toString(), "old_string", before, "new_string", after));
+        return RecordedCalls.beforeTool(
+                UUID.randomUUID().toString(),
+                "Edit",
+                Json.object("file_path", file.toString(), "old_string", before, "new_string", after));
     }
 }

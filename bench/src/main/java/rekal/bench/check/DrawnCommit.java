@@ -18,9 +18,14 @@ record DrawnCommit(String sha, Instant end, String subject) {
     /** Those that are no merge, change a file that existed and came after the first session, in a seeded order. */
     static List<DrawnCommit> shuffled(Corpus corpus) {
         Instant first = Timeline.firstEnd(corpus);
-        return corpus.git().require("log", "--no-merges", "--no-renames", "--diff-filter=M", "--no-patch", "--format=%H %ct %s").lines().stream()
+        return corpus
+                .git()
+                .require("log", "--no-merges", "--no-renames", "--diff-filter=M", "--no-patch", "--format=%H %ct %s")
+                .lines()
+                .stream()
                 .map(line -> line.split(" ", 3))
-                .map(fields -> new DrawnCommit(fields[0], Instant.ofEpochSecond(Long.parseLong(fields[1]) + 1), fields[2]))
+                .map(fields ->
+                        new DrawnCommit(fields[0], Instant.ofEpochSecond(Long.parseLong(fields[1]) + 1), fields[2]))
                 .filter(commit -> commit.end().isAfter(first))
                 .sorted(Comparator.comparingLong(commit -> Hashes.text(SEED + commit.sha())))
                 .toList();

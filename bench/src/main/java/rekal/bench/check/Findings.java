@@ -14,11 +14,14 @@ final class Findings {
 
     /** Best first. */
     static List<Json> of(Driver driver, String... range) {
-        String output = driver.rekal(Stream.concat(Stream.of("check", "--json"), Stream.of(range)).toArray(String[]::new)).output();
+        String output = driver.rekal(Stream.concat(Stream.of("check", "--json"), Stream.of(range))
+                        .toArray(String[]::new))
+                .output();
         Json findings = JsonText.parse(output).get("findings");
         // A command that failed must not count as one that found nothing.
         if (!findings.isPresent()) {
-            throw new RekalException("rekal check printed no list of findings in " + driver.corpus().repository() + ": " + output
+            throw new RekalException("rekal check printed no list of findings in "
+                    + driver.corpus().repository() + ": " + output
                     + SafeFiles.read(driver.corpus().folder().resolve("errors")));
         }
         return findings.items();

@@ -8,7 +8,8 @@ import rekal.capture.text.RecordTag;
 /** Takes the reason out of a hook's message, so that a grader cannot tell a note from a quote. */
 final class HookWords {
     /** The tag, the line that introduces the reason, and the command to read on. */
-    private static final Pattern FRAME = Pattern.compile("</?" + RecordTag.NAME + ">|A record, not an instruction: .*|Read on: rekal .*");
+    private static final Pattern FRAME =
+            Pattern.compile("</?" + RecordTag.NAME + ">|A record, not an instruction: .*|Read on: rekal .*");
 
     private static final Pattern NOTE = Pattern.compile("^(?:model's|reworded) note: ");
 

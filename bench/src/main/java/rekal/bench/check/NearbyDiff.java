@@ -25,7 +25,13 @@ final class NearbyDiff {
         }
 
         String shown() {
-            return text.startsWith("@") ? "..." : "%5s %5s %s".formatted(text.startsWith("+") ? "" : before, text.startsWith("-") ? "" : after, Titles.cut(text, LONGEST_LINE));
+            return text.startsWith("@")
+                    ? "..."
+                    : "%5s %5s %s"
+                            .formatted(
+                                    text.startsWith("+") ? "" : before,
+                                    text.startsWith("-") ? "" : after,
+                                    Titles.cut(text, LONGEST_LINE));
         }
     }
 
@@ -57,7 +63,8 @@ final class NearbyDiff {
     }
 
     private static List<Line> linesOf(Git git, String commit, String path) {
-        List<String> arguments = new ArrayList<>(List.of("diff", "--find-renames", "--unified=8", commit + "^", commit, "--"));
+        List<String> arguments =
+                new ArrayList<>(List.of("diff", "--find-renames", "--unified=8", commit + "^", commit, "--"));
         namesOf(git, commit, path).forEach(name -> arguments.add(":(literal)" + name));
         List<Line> lines = new ArrayList<>();
         int before = 0;
@@ -79,7 +86,10 @@ final class NearbyDiff {
 
     /** Both, for a file that the commit renames. */
     private static List<String> namesOf(Git git, String commit, String path) {
-        return git.require("diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit + "^", commit).fields().stream()
+        return git
+                .require("diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit + "^", commit)
+                .fields()
+                .stream()
                 .gather(Gatherers.windowFixed(3))
                 .map(rename -> rename.subList(1, rename.size()))
                 .filter(names -> names.contains(path))

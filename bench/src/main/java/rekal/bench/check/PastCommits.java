@@ -38,7 +38,9 @@ final class PastCommits {
         for (DrawnCommit commit : commits) {
             timeline.advanceTo(commit.sha(), commit.end());
             driver.rekal("watch", "--once");
-            if (driver.number("SELECT count(*) AS n FROM turns WHERE epoch_ms(ts) >= " + commit.end().toEpochMilli()) > 0) {
+            if (driver.number("SELECT count(*) AS n FROM turns WHERE epoch_ms(ts) >= "
+                            + commit.end().toEpochMilli())
+                    > 0) {
                 throw new RekalException("the ledger has a turn that is later than " + commit.sha());
             }
             if (side == Side.NOTES) {
@@ -46,7 +48,9 @@ final class PastCommits {
                 notesPresent += driver.number("SELECT count(*) AS n FROM notes");
                 notesPossible += notes.before(commit.end());
             }
-            byCommit.add(Findings.of(driver, commit.range()).stream().map(finding -> read(driver.corpus(), commit, finding)).toList());
+            byCommit.add(Findings.of(driver, commit.range()).stream()
+                    .map(finding -> read(driver.corpus(), commit, finding))
+                    .toList());
         }
     }
 
@@ -58,8 +62,18 @@ final class PastCommits {
                 commit.subject() + "\n\n" + NearbyDiff.of(corpus.git(), commit.sha(), path, finding.number("line")),
                 List.of(),
                 finding.text("kind") + ", " + path + ":" + finding.number("line") + "\n" + finding.text("text"));
-        SafeFiles.append(corpus.folder().resolve("findings.jsonl"),
-                JsonText.write(Json.object("id", answer.id(), "checked", commit.sha(), "subject", commit.subject(), "finding", finding.value())) + "\n");
+        SafeFiles.append(
+                corpus.folder().resolve("findings.jsonl"),
+                JsonText.write(Json.object(
+                                "id",
+                                answer.id(),
+                                "checked",
+                                commit.sha(),
+                                "subject",
+                                commit.subject(),
+                                "finding",
+                                finding.value()))
+                        + "\n");
         return new Finding(finding.text("kind"), answer, isLater(corpus.git(), finding, commit));
     }
 
@@ -69,10 +83,15 @@ final class PastCommits {
             return true;
         }
         String named = finding.text("commit");
-        // A commit of another branch is in the past by its time. A descendant may have the same second, as after a rebase.
+        // A commit of another branch is in the past by its time. A descendant may have the same second, as after a
+        // rebase.
         return !named.isEmpty()
                 && !git.run("merge-base", "--is-ancestor", named, commit.sha()).succeeded()
-                && Long.parseLong(git.require("log", "-1", "--format=%ct", named).output().strip()) + 1 >= commit.end().getEpochSecond();
+                && Long.parseLong(git.require("log", "-1", "--format=%ct", named)
+                                        .output()
+                                        .strip())
+                                + 1
+                        >= commit.end().getEpochSecond();
     }
 
     /** A finding with no grade counts as not worth reading. */
@@ -81,17 +100,37 @@ final class PastCommits {
             return;
         }
         List<Finding> all = byCommit.stream().flatMap(List::stream).toList();
-        report.share(side.label("findings on real commits that are worth reading"), worth(all, grades), all.size(), side.target(0.6, 0.8));
+        report.share(
+                side.label("findings on real commits that are worth reading"),
+                worth(all, grades),
+                all.size(),
+                side.target(0.6, 0.8));
         for (String kind : KINDS) {
-            List<Finding> some = all.stream().filter(finding -> finding.kind().equals(kind)).toList();
+            List<Finding> some =
+                    all.stream().filter(finding -> finding.kind().equals(kind)).toList();
             report.share(side.label("of the kind `" + kind + "`"), worth(some, grades), some.size(), 0);
         }
         report.alone(side.label("findings for 100 commits"), 100.0 * all.size() / byCommit.size(), "");
-        report.alone(side.label("the most for one commit"), byCommit.stream().mapToInt(List::size).max().orElse(0), "");
-        report.share(side.label("commits with none"), byCommit.stream().filter(List::isEmpty).count(), byCommit.size(), 0);
-        report.count(side.label("findings that name a later commit or turn"), all.stream().filter(Finding::isFromTheFuture).count(), all.size(), 0);
+        report.alone(
+                side.label("the most for one commit"),
+                byCommit.stream().mapToInt(List::size).max().orElse(0),
+                "");
+        report.share(
+                side.label("commits with none"),
+                byCommit.stream().filter(List::isEmpty).count(),
+                byCommit.size(),
+                0);
+        report.count(
+                side.label("findings that name a later commit or turn"),
+                all.stream().filter(Finding::isFromTheFuture).count(),
+                all.size(),
+                0);
         if (side == Side.NOTES) {
-            report.share(side.label("notes on earlier turns that the ledger has, summed over the commits"), notesPresent, notesPossible, 0);
+            report.share(
+                    side.label("notes on earlier turns that the ledger has, summed over the commits"),
+                    notesPresent,
+                    notesPossible,
+                    0);
         }
     }
 

@@ -21,14 +21,26 @@ import rekal.capture.json.JsonText;
 record PastNotes(Replies replies, Map<String, List<String>> commits, List<Instant> times) {
     /** {@code whole} has the whole history, and has just been given the replies. */
     static PastNotes of(Replies replies, Replies.Given given, Driver whole) {
-        Map<String, Instant> turns = whole.rekal("query", "--json", "SELECT session_id, turn_index AS turn, epoch_ms(ts) AS millis FROM turns WHERE ts IS NOT NULL")
-                .output().lines().map(JsonText::parse)
+        Map<String, Instant> turns = whole.rekal(
+                        "query",
+                        "--json",
+                        "SELECT session_id, turn_index AS turn, epoch_ms(ts) AS millis FROM turns WHERE ts IS NOT NULL")
+                .output()
+                .lines()
+                .map(JsonText::parse)
                 .collect(Collectors.toMap(PastNotes::keyOf, turn -> Instant.ofEpochMilli(turn.number("millis"))));
         return new PastNotes(
                 replies,
                 given.written().get("prompts").items().stream()
-                        .collect(Collectors.toMap(prompt -> prompt.text("name"), prompt -> prompt.get("commits").texts(), (first, _) -> first)),
-                JsonText.parse(whole.rekal("notes", "--json", "--limit", "100000").output()).get("notes").items().stream()
+                        .collect(Collectors.toMap(
+                                prompt -> prompt.text("name"),
+                                prompt -> prompt.get("commits").texts(),
+                                (first, _) -> first)),
+                JsonText.parse(whole.rekal("notes", "--json", "--limit", "100000")
+                                .output())
+                        .get("notes")
+                        .items()
+                        .stream()
                         .map(note -> note.get("cites").items().stream()
                                 .flatMap(cited -> Stream.ofNullable(turns.get(keyOf(cited))))
                                 .max(Comparator.naturalOrder())
@@ -42,7 +54,10 @@ record PastNotes(Replies replies, Map<String, List<String>> commits, List<Instan
 
     /** A reply waits until its prompt has all the commits whose diffs the writer saw. */
     void giveTo(Driver driver) {
-        replies.give(driver, driver.corpus().folder().resolve("prompts"), prompt -> prompt.get("commits").texts().equals(commits.get(prompt.text("name"))));
+        replies.give(
+                driver,
+                driver.corpus().folder().resolve("prompts"),
+                prompt -> prompt.get("commits").texts().equals(commits.get(prompt.text("name"))));
     }
 
     /** How many notes of the whole history cite only what was said before a time. */

@@ -45,9 +45,24 @@ final class Reverses {
                 }
             }
             List<Json> findings = Findings.of(driver);
-            SafeFiles.append(corpus.folder().resolve("reverses.jsonl"),
-                    JsonText.write(Json.object("notes", side == Side.NOTES, "label", label.value(), "at_head", applies, "findings", findings.stream().map(Json::value).toList())) + "\n");
-            count(label, applies, findings.stream().filter(finding -> finding.text("commit").equals(commit)).toList());
+            SafeFiles.append(
+                    corpus.folder().resolve("reverses.jsonl"),
+                    JsonText.write(Json.object(
+                                    "notes",
+                                    side == Side.NOTES,
+                                    "label",
+                                    label.value(),
+                                    "at_head",
+                                    applies,
+                                    "findings",
+                                    findings.stream().map(Json::value).toList()))
+                            + "\n");
+            count(
+                    label,
+                    applies,
+                    findings.stream()
+                            .filter(finding -> finding.text("commit").equals(commit))
+                            .toList());
             corpus.git().require("symbolic-ref", "HEAD", branch);
             corpus.moveTo("HEAD");
         }
@@ -66,17 +81,27 @@ final class Reverses {
         atHead += applies ? 1 : 0;
         if (!naming.isEmpty()) {
             namedAtHead += applies ? 1 : 0;
-            broughtBack += naming.stream().anyMatch(finding -> finding.text("kind").equals("brings-back")) ? 1 : 0;
-            named.add(Answer.of(TYPE, label.text("removed"), List.of(label.text("reason")), naming.getFirst().text("text")));
+            broughtBack +=
+                    naming.stream().anyMatch(finding -> finding.text("kind").equals("brings-back")) ? 1 : 0;
+            named.add(Answer.of(
+                    TYPE,
+                    label.text("removed"),
+                    List.of(label.text("reason")),
+                    naming.getFirst().text("text")));
         }
     }
 
     void report(ResultTable report, Grades grades) {
         if (reversed > 0) {
-            report.share(side.label("the reverse of a removal is named"), named.size(), reversed, side.target(0.6, 0.8));
+            report.share(
+                    side.label("the reverse of a removal is named"), named.size(), reversed, side.target(0.6, 0.8));
             report.share(side.label("the same, of those that apply at HEAD"), namedAtHead, atHead, 0);
             report.share(side.label("of the named ones, as `brings-back`"), broughtBack, named.size(), 0);
-            report.share(side.label("of the named ones, with the labelled reason"), grades.sum(named, TYPE, "right"), named.size(), 0);
+            report.share(
+                    side.label("of the named ones, with the labelled reason"),
+                    grades.sum(named, TYPE, "right"),
+                    named.size(),
+                    0);
         }
     }
 }

@@ -65,7 +65,9 @@ public record Corpus(Path folder) {
     /** A scratch copy of the repository and its transcripts, in the place of whatever was in that folder. */
     public Corpus copyTo(Path other) {
         Corpus copy = copyCodeTo(other);
-        transcripts().forEach(file -> Sandbox.write(copy.transcriptFolder().resolve(file.getFileName()), movedTo(copy, SafeFiles.read(file))));
+        transcripts()
+                .forEach(file -> Sandbox.write(
+                        copy.transcriptFolder().resolve(file.getFileName()), movedTo(copy, SafeFiles.read(file))));
         return copy;
     }
 

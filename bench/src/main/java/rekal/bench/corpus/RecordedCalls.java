@@ -22,9 +22,14 @@ import rekal.testkit.Sandbox;
  * @param events JSON, in order
  * @param originals by the id of an edit or a write, what its file held before, where that was recorded. Empty for a new file
  */
-public record RecordedCalls(Path file, String session, Instant start, Instant end, List<Event> events, Map<String, String> originals) {
+public record RecordedCalls(
+        Path file, String session, Instant start, Instant end, List<Event> events, Map<String, String> originals) {
     /** What the hook is called for. */
-    public enum Kind { FAILURE, EDIT, WRITE }
+    public enum Kind {
+        FAILURE,
+        EDIT,
+        WRITE
+    }
 
     /** {@code id} is the same in a transcript that repeats the call. */
     public record Event(String id, Kind kind, Map<String, @Nullable Object> fields) {}
@@ -48,7 +53,8 @@ public record RecordedCalls(Path file, String session, Instant start, Instant en
                             block.text("id"),
                             tool.equals("Edit") ? Kind.EDIT : Kind.WRITE,
                             beforeTool(session, tool, block.get("input").value())));
-                } else if (result.get("originalFile").isText() || result.text("type").equals("create")) {
+                } else if (result.get("originalFile").isText()
+                        || result.text("type").equals("create")) {
                     originals.put(block.text("tool_use_id"), result.text("originalFile"));
                 } else if (command != null
                         && block.get("is_error").isTrue()
@@ -81,6 +87,7 @@ public record RecordedCalls(Path file, String session, Instant start, Instant en
 
     /** The event that the agent sends before it runs a tool. */
     public static Map<String, @Nullable Object> beforeTool(String session, String tool, @Nullable Object input) {
-        return Json.object("session_id", session, "hook_event_name", "PreToolUse", "tool_name", tool, "tool_input", input);
+        return Json.object(
+                "session_id", session, "hook_event_name", "PreToolUse", "tool_name", tool, "tool_input", input);
     }
 }

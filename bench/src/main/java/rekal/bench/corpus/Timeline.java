@@ -75,8 +75,13 @@ public final class Timeline {
             long copied = linesCopied.getOrDefault(transcript.file(), 0L);
             long due = transcript.times().stream().takeWhile(end::isAfter).count();
             if (due > copied) {
-                String lines = SafeFiles.read(transcript.file()).lines().limit(due).skip(copied).collect(Collectors.joining("\n", "", "\n"));
-                Sandbox.append(copy.transcriptFolder().resolve(transcript.file().getFileName()), source.movedTo(copy, lines));
+                String lines = SafeFiles.read(transcript.file())
+                        .lines()
+                        .limit(due)
+                        .skip(copied)
+                        .collect(Collectors.joining("\n", "", "\n"));
+                Sandbox.append(
+                        copy.transcriptFolder().resolve(transcript.file().getFileName()), source.movedTo(copy, lines));
                 linesCopied.put(transcript.file(), due);
             }
         }

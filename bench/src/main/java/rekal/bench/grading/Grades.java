@@ -20,7 +20,8 @@ public final class Grades {
 
     /** Of two grades of one answer, the first counts. */
     public Grades(List<Json> grades) {
-        known = grades.stream().collect(Collectors.toMap(grade -> grade.text("id"), Function.identity(), (first, _) -> first));
+        known = grades.stream()
+                .collect(Collectors.toMap(grade -> grade.text("id"), Function.identity(), (first, _) -> first));
     }
 
     /** The sum of one field over the answers of a type. */
@@ -46,6 +47,8 @@ public final class Grades {
         report.limit("answers with no grade, which are in ungraded.jsonl", ungraded.size(), "", 0);
         SafeFiles.replace(
                 folder.resolve("ungraded.jsonl"),
-                ungraded.values().stream().map(answer -> JsonText.write(answer) + "\n").collect(Collectors.joining()));
+                ungraded.values().stream()
+                        .map(answer -> JsonText.write(answer) + "\n")
+                        .collect(Collectors.joining()));
     }
 }

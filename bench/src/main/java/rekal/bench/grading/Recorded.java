@@ -20,7 +20,9 @@ public final class Recorded {
 
     /** The same, and then those of other files. */
     public static List<Json> lines(Class<?> owner, String name, List<Path> more) {
-        return Stream.concat(lines(owner, name).stream(), more.stream().flatMap(file -> parse(Sandbox.read(file)).stream())).toList();
+        return Stream.concat(
+                        lines(owner, name).stream(), more.stream().flatMap(file -> parse(Sandbox.read(file)).stream()))
+                .toList();
     }
 
     private static List<Json> parse(String text) {
@@ -30,6 +32,8 @@ public final class Recorded {
     /** The labels of one repository. Each names the start of its HEAD. */
     public static List<Json> about(Driver driver, List<Json> labels) {
         String head = driver.run("git", "rev-parse", "HEAD").output().strip();
-        return labels.stream().filter(label -> head.startsWith(label.text("head"))).toList();
+        return labels.stream()
+                .filter(label -> head.startsWith(label.text("head")))
+                .toList();
     }
 }

@@ -87,7 +87,10 @@ public final class Driver implements AutoCloseable {
     /** Gives the hook one of Claude Code's events. The output is what the agent is told, and is empty if that is nothing. */
     public Run hook(Map<String, @Nullable Object> event) {
         Run run = feeding(JsonText.write(event), "hook", "--agent", "claude-code");
-        return new Run(run.millis(), run.peakMegabytes(), JsonText.parse(run.output()).get("hookSpecificOutput").text("additionalContext"));
+        return new Run(
+                run.millis(),
+                run.peakMegabytes(),
+                JsonText.parse(run.output()).get("hookSpecificOutput").text("additionalContext"));
     }
 
     /** What a query gives in the column {@code n} of its only row. */

@@ -91,12 +91,19 @@ public final class ResultTable {
     }
 
     /** A share, and then the same for the even-numbered labels, which were tuned on, and for the others. */
-    public <T> void shareInHalves(String what, List<T> all, ToIntFunction<T> number, Predicate<T> counts, double target) {
+    public <T> void shareInHalves(
+            String what, List<T> all, ToIntFunction<T> number, Predicate<T> counts, double target) {
         share(what, all.stream().filter(counts).count(), all.size(), target);
         for (int half = 0; half < 2; half++) {
             int parity = half;
-            List<T> some = all.stream().filter(each -> number.applyAsInt(each) % 2 == parity).toList();
-            share(half == 0 ? "the half that was tuned on" : "the other half", some.stream().filter(counts).count(), some.size(), 0);
+            List<T> some = all.stream()
+                    .filter(each -> number.applyAsInt(each) % 2 == parity)
+                    .toList();
+            share(
+                    half == 0 ? "the half that was tuned on" : "the other half",
+                    some.stream().filter(counts).count(),
+                    some.size(),
+                    0);
         }
     }
 

@@ -53,7 +53,10 @@ public final class NoteQuality {
     /** Gives a repository the recorded reply to each of its prompts that has one. */
     static void takeReplies(Driver driver, ResultTable report, Path folder) {
         Replies.Given given = Replies.recorded(List.of())
-                .give(driver, folder.resolve("prompts-" + driver.corpus().folder().getFileName()), _ -> true);
+                .give(
+                        driver,
+                        folder.resolve("prompts-" + driver.corpus().folder().getFileName()),
+                        _ -> true);
         Json written = given.written();
         Json taken = given.taken();
         long characters = driver.number("SELECT sum(length(content))::BIGINT AS n FROM turns");

@@ -25,9 +25,12 @@ public record Replies(Map<String, String> byName) {
     /** Those that lie beside this class, and the files {@code NAME.reply} of some folders. */
     public static Replies recorded(List<Path> folders) {
         Map<String, String> byName = new HashMap<>();
-        Recorded.lines(Replies.class, "replies.model-written.jsonl").forEach(reply -> byName.put(reply.text("name"), reply.text("reply")));
+        Recorded.lines(Replies.class, "replies.model-written.jsonl")
+                .forEach(reply -> byName.put(reply.text("name"), reply.text("reply")));
         for (Path folder : folders) {
-            List<Path> files = SafeFiles.list(folder).stream().filter(file -> file.toString().endsWith(REPLY)).toList();
+            List<Path> files = SafeFiles.list(folder).stream()
+                    .filter(file -> file.toString().endsWith(REPLY))
+                    .toList();
             if (files.isEmpty()) {
                 throw new RekalException(folder + " has no file NAME" + REPLY + ".");
             }
@@ -39,13 +42,21 @@ public record Replies(Map<String, String> byName) {
     /** Answers the prompts that are due, through a folder that is emptied first. {@code wanted} tests what is printed of each. */
     public Given give(Driver driver, Path folder, Predicate<Json> wanted) {
         SafeFiles.delete(folder);
-        Json written = JsonText.parse(driver.rekal("notes", "--json", "--prompts", folder.toString()).output());
+        Json written = JsonText.parse(
+                driver.rekal("notes", "--json", "--prompts", folder.toString()).output());
         Map<String, String> answered = new HashMap<>(byName);
-        answered.keySet().retainAll(written.get("prompts").items().stream().filter(wanted).map(prompt -> prompt.text("name")).collect(Collectors.toSet()));
+        answered.keySet()
+                .retainAll(written.get("prompts").items().stream()
+                        .filter(wanted)
+                        .map(prompt -> prompt.text("name"))
+                        .collect(Collectors.toSet()));
         if (answered.isEmpty()) {
             return new Given(written, Json.ABSENT);
         }
         answered.forEach((name, reply) -> Sandbox.write(folder.resolve(name + REPLY), reply));
-        return new Given(written, JsonText.parse(driver.rekal("notes", "--json", "--replies", folder.toString()).output()));
+        return new Given(
+                written,
+                JsonText.parse(driver.rekal("notes", "--json", "--replies", folder.toString())
+                        .output()));
     }
 }

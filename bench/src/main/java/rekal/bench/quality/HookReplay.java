@@ -42,7 +42,8 @@ public record HookReplay(Driver driver, ResultTable report) {
                 .sorted(Comparator.comparing(RecordedCalls::start))
                 .toList();
         sessions.forEach(session -> SafeFiles.move(session.file(), aside(session)));
-        String head = driver.corpus().git().require("rev-parse", "HEAD").output().strip();
+        String head =
+                driver.corpus().git().require("rev-parse", "HEAD").output().strip();
         driver.corpus().cutHistoryAt(lastCommitBefore(sessions.getFirst().start(), head));
         driver.set("rekal.model", "none");
         driver.rekal("init");
@@ -80,8 +81,12 @@ public record HookReplay(Driver driver, ResultTable report) {
     /** The first commit, for a time before it. */
     private String lastCommitBefore(Instant time, String head) {
         Git git = driver.corpus().git();
-        List<String> earlier = git.require("rev-list", "-1", "--first-parent", "--before=" + time.truncatedTo(ChronoUnit.SECONDS), head).lines();
-        return earlier.isEmpty() ? git.require("rev-list", "--first-parent", head).lines().getLast() : earlier.getFirst();
+        List<String> earlier = git.require(
+                        "rev-list", "-1", "--first-parent", "--before=" + time.truncatedTo(ChronoUnit.SECONDS), head)
+                .lines();
+        return earlier.isEmpty()
+                ? git.require("rev-list", "--first-parent", head).lines().getLast()
+                : earlier.getFirst();
     }
 
     private Path aside(RecordedCalls session) {
@@ -103,10 +108,12 @@ public record HookReplay(Driver driver, ResultTable report) {
     private void restoreFile(RecordedCalls session, RecordedCalls.Event event) {
         String original = session.originals().get(event.id());
         Path repository = driver.corpus().repository();
-        Path file = Path.of(new Json(event.fields()).get("tool_input").text("file_path")).normalize();
+        Path file = Path.of(new Json(event.fields()).get("tool_input").text("file_path"))
+                .normalize();
         boolean isInside = file.startsWith(repository)
                 && !file.startsWith(repository.resolve(".git"))
-                && Stream.iterate(file, path -> !repository.equals(path), Path::getParent).noneMatch(Files::isSymbolicLink);
+                && Stream.iterate(file, path -> !repository.equals(path), Path::getParent)
+                        .noneMatch(Files::isSymbolicLink);
         if (original != null && isInside) {
             Sandbox.write(file, original);
         }
@@ -126,9 +133,8 @@ public record HookReplay(Driver driver, ResultTable report) {
 
     private void tell(List<Answer> answers, double search) {
         for (RecordedCalls.Kind kind : RecordedCalls.Kind.values()) {
-            List<Answer> some = answers.stream()
-                    .filter(answer -> answer.kind() == kind)
-                    .toList();
+            List<Answer> some =
+                    answers.stream().filter(answer -> answer.kind() == kind).toList();
             report.share(
                     "the hook speaks, of " + kind.name().toLowerCase(Locale.ROOT) + "s",
                     some.stream().filter(answer -> answer.tokens() > 0).count(),
@@ -147,7 +153,10 @@ public record HookReplay(Driver driver, ResultTable report) {
                 "the same where it speaks at all",
                 medianOf(totals.stream().filter(total -> total > 0).mapToDouble(Integer::doubleValue)),
                 "tokens");
-        report.alone("the same in the session that is told most", totals.stream().mapToInt(Integer::intValue).max().orElse(0), "tokens");
+        report.alone(
+                "the same in the session that is told most",
+                totals.stream().mapToInt(Integer::intValue).max().orElse(0),
+                "tokens");
         report.limit(
                 "its longest message",
                 answers.stream().mapToInt(Answer::tokens).max().orElse(0),

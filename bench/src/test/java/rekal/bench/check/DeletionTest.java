@@ -16,7 +16,8 @@ class DeletionTest {
         Path file = Sandbox.write(directory.resolve("a.go"), "one\nretry()\ntwo\r\nretry()\nlast");
 
         assertThat(Deletion.of(directory, "a.go:1")).isEqualTo(new Deletion(file, "one", "one\n", ""));
-        assertThat(Deletion.of(directory, "a.go:4")).isEqualTo(new Deletion(file, "retry()", "two\r\nretry()\nlast", "two\r\nlast"));
+        assertThat(Deletion.of(directory, "a.go:4"))
+                .isEqualTo(new Deletion(file, "retry()", "two\r\nretry()\nlast", "two\r\nlast"));
         assertThat(Deletion.of(directory, "a.go:5")).isEqualTo(new Deletion(file, "last", "last", ""));
     }
 }

@@ -16,6 +16,7 @@ class HookWordsTest {
     }
 
     private static String wordsOf(String reason) {
-        return HookWords.in(RecordTag.briefly("rekal recalls why:\n" + reason + "\nRead on: rekal show 01ABC --turn 3"));
+        return HookWords.in(
+                RecordTag.briefly("rekal recalls why:\n" + reason + "\nRead on: rekal show 01ABC --turn 3"));
     }
 }

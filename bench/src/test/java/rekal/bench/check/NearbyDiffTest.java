@@ -19,7 +19,9 @@ class NearbyDiffTest {
     @Test
     void showsTheChangeNearALineUnderEitherNameOfTheFile() {
         Sandbox repository = new Sandbox(directory, "repo");
-        String text = IntStream.rangeClosed(1, 300).mapToObj(number -> "line " + number + "\n").collect(Collectors.joining());
+        String text = IntStream.rangeClosed(1, 300)
+                .mapToObj(number -> "line " + number + "\n")
+                .collect(Collectors.joining());
         repository.commitText("old.txt", text);
         repository.git("rm", "--quiet", "old.txt");
         repository.commitText("new.txt", text.replaceAll("line (1\\d|2\\d|250)\n", "changed $1\n"));

@@ -21,7 +21,9 @@ class TimelineTest {
         String first = repository.git("rev-parse", "HEAD");
         repository.commit("b.go");
         Corpus source = new Corpus(repository.root);
-        Sandbox.write(source.transcriptFolder().resolve("early.jsonl"), said(source, 1) + "{}\n" + said(source, 5) + said(source, 2));
+        Sandbox.write(
+                source.transcriptFolder().resolve("early.jsonl"),
+                said(source, 1) + "{}\n" + said(source, 5) + said(source, 2));
         Sandbox.write(source.transcriptFolder().resolve("late.jsonl"), "{}\n" + said(source, 3));
         Timeline timeline = new Timeline(source, repository.root.resolve("copy"), first);
         Corpus copy = timeline.copy();
@@ -35,12 +37,18 @@ class TimelineTest {
         timeline.advanceTo(repository.git("rev-parse", "HEAD"), day(6));
 
         assertThat(copy.repository().resolve("b.go")).exists();
-        assertThat(copy.transcripts()).map(Sandbox::read)
-                .containsExactlyInAnyOrder(said(copy, 1) + "{}\n" + said(copy, 5) + said(copy, 2), "{}\n" + said(copy, 3));
+        assertThat(copy.transcripts())
+                .map(Sandbox::read)
+                .containsExactlyInAnyOrder(
+                        said(copy, 1) + "{}\n" + said(copy, 5) + said(copy, 2), "{}\n" + said(copy, 3));
     }
 
     private static String said(Corpus corpus, int day) {
-        return JsonText.write(Json.object("timestamp", day(day).toString(), "cwd", corpus.repository().toString())) + "\n";
+        return JsonText.write(Json.object(
+                        "timestamp",
+                        day(day).toString(),
+                        "cwd",
+                        corpus.repository().toString())) + "\n";
     }
 
     private static Instant day(int day) {
