@@ -80,13 +80,14 @@ public final class ResultTable {
         row(what, count + " of " + of, "", "", "≤ " + limit, count <= limit);
     }
 
-    /** A target of zero is none. */
+    /** A target of zero is none. A share of nothing meets no target. */
     public void share(String what, long count, long of, double target) {
-        String value = String.format(Locale.ROOT, "%.1f%% (%d of %d)", 100.0 * count / of, count, of);
+        String value =
+                of == 0 ? "0 of 0" : String.format(Locale.ROOT, "%.1f%% (%d of %d)", 100.0 * count / of, count, of);
         if (target == 0) {
             alone(what, value);
         } else {
-            row(what, value, "", "", "≥ " + Math.round(100 * target) + "%", count >= of * target);
+            row(what, value, "", "", "≥ " + Math.round(100 * target) + "%", of > 0 && count >= of * target);
         }
     }
 
