@@ -6,6 +6,8 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 
 /** Prints figures as the rows of a Markdown table. */
 public final class ResultTable {
@@ -78,13 +80,31 @@ public final class ResultTable {
         row(what, count + " of " + of, "", "", "≤ " + limit, count <= limit);
     }
 
-    /** A target of zero is none. */
+    /** A target of zero is none. A share of nothing meets no target. */
     public void share(String what, long count, long of, double target) {
-        String value = String.format(Locale.ROOT, "%.1f%% (%d of %d)", 100.0 * count / of, count, of);
+        String value =
+                of == 0 ? "0 of 0" : String.format(Locale.ROOT, "%.1f%% (%d of %d)", 100.0 * count / of, count, of);
         if (target == 0) {
             alone(what, value);
         } else {
-            row(what, value, "", "", "≥ " + Math.round(100 * target) + "%", count >= of * target);
+            row(what, value, "", "", "≥ " + Math.round(100 * target) + "%", of > 0 && count >= of * target);
+        }
+    }
+
+    /** A share, and then the same for the even-numbered labels, which were tuned on, and for the others. */
+    public <T> void shareInHalves(
+            String what, List<T> all, ToIntFunction<T> number, Predicate<T> counts, double target) {
+        share(what, all.stream().filter(counts).count(), all.size(), target);
+        for (int half = 0; half < 2; half++) {
+            int parity = half;
+            List<T> some = all.stream()
+                    .filter(each -> number.applyAsInt(each) % 2 == parity)
+                    .toList();
+            share(
+                    half == 0 ? "the half that was tuned on" : "the other half",
+                    some.stream().filter(counts).count(),
+                    some.size(),
+                    0);
         }
     }
 
@@ -102,11 +122,19 @@ public final class ResultTable {
         out.println("| " + String.join(" | ", what, value, baseline, ratio, target, met ? "yes" : "no") + " |");
     }
 
+    /** Names the rows that follow. */
+    public void heading(String what) {
+        alone("**" + what + "**", "");
+    }
+
     private static String amount(double value, String unit) {
         return String.format(Locale.ROOT, value < 100 ? "%.1f %s" : "%,.0f %s", value, unit);
     }
 
     private static String ratio(double value) {
+        if (!Double.isFinite(value)) {
+            return "";
+        }
         return new BigDecimal(value)
                 .round(new MathContext(2))
                 .stripTrailingZeros()
