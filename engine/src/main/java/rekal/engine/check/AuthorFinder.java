@@ -8,14 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.git.ChangedFile;
-import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.CodeChanges;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineVariants;
 import rekal.index.link.LinkedCommit;
-import rekal.index.link.Linker;
 import rekal.index.link.Links;
 import rekal.search.check.Authors;
 
@@ -23,7 +22,9 @@ import rekal.search.check.Authors;
 record AuthorFinder(Repository repository, EditCatalog catalog, Links links) {
     Authors of(Diff diff, List<String> commits, long until) {
         Map<Integer, Set<String>> paths = new HashMap<>();
-        for (LinkedCommit commit : Linker.linksOf(new History(repository), catalog, links, commits)) {
+        for (LinkedCommit commit : commits.stream()
+                .flatMap(sha -> Stream.ofNullable(links.commits().get(sha)))
+                .toList()) {
             commit.links().forEach(link -> paths.computeIfAbsent(link.family(), _ -> new HashSet<>())
                     .addAll(commit.files()));
         }

@@ -71,7 +71,7 @@ public record Checks(ReadView view) {
         if (diff.uncommitted()) {
             view.captureNewTurns("watch");
         }
-        Provenance provenance = view.allLinks();
+        Provenance provenance = view.allLinksWith(commits.result());
         Authors authors = new AuthorFinder(repository, view.catalog(), provenance.links())
                 .of(diff, commits.result(), until.result());
         return weigh(change, diff.base(), provenance, _ -> new Parties(authors, audience));

@@ -14,14 +14,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import rekal.capture.git.History;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.digest.Digests;
 import rekal.engine.share.CommitTurns;
 import rekal.index.link.LinkedCommit;
-import rekal.index.link.Linker;
 import rekal.index.link.Links;
 import rekal.search.check.Audience;
 import rekal.search.check.Baseline;
@@ -78,11 +76,7 @@ public record Reviews(ReadView view) {
 
     /** The commits up to the change's last one that the quoted turns may have led to, each with the ids of those turns' families. */
     private Map<String, Set<String>> commitsBehind(List<Finding> findings, Diff diff) {
-        Links links = Linker.including(
-                new History(view.repository()),
-                view.catalog(),
-                view.allLinks().links(),
-                diff.commits(view.repository()));
+        Links links = view.allLinksWith(diff.commits(view.repository())).links();
         Baseline pushed = new Baseline(view.repository(), diff.head());
         List<Reason> said = findings.stream()
                 .flatMap(finding -> Stream.concat(Stream.of(finding.reason()), Stream.ofNullable(finding.reversal())))

@@ -158,6 +158,19 @@ public final class ReadView {
         return caches.links().complete(repository, progress);
     }
 
+    /** The same, and those of some commits that no branch may have. A pull request is often fetched so. */
+    public Provenance allLinksWith(List<String> commits) {
+        Provenance all = allLinks();
+        History history = new History(repository);
+        List<String> unknown = commits.stream()
+                .filter(commit -> !all.links().commits().containsKey(commit))
+                .toList();
+        List<String> unexamined = history.walk(unknown, all.links().tips(), 0)
+                .map(nodes -> nodes.stream().map(History.Node::sha).toList())
+                .orElseGet(() -> history.inOrder(unknown));
+        return new Provenance(repository, Linker.including(history, catalog(), all.links(), unexamined), all.tracker());
+    }
+
     /**
      * Links that include some commits. While a long history is being linked, they may lack the others, and a note
      * says so. Only then are the commits asked for, so the caller can still be looking for them.

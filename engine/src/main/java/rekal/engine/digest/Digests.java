@@ -11,12 +11,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.capture.git.History;
 import rekal.capture.ledger.NotedTurns;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.notes.NoteScope;
-import rekal.index.link.Linker;
 import rekal.index.lucene.RecallIndex;
 import rekal.search.Filters;
 import rekal.search.Provenance;
@@ -68,7 +66,8 @@ public record Digests(ReadView view) {
     public ReviewSummary forReview(String range) {
         DigestRequest request =
                 new DigestRequest(range, null, Filters.NONE, null, Set.of(DigestRequest.Option.MARKDOWN));
-        Provenance provenance = linksIncluding(TurnRangeFinder.commitsOf(view.repository(), range));
+        view.captureNewTurns("watch");
+        Provenance provenance = view.allLinksWith(TurnRangeFinder.commitsOf(view.repository(), range));
         TurnRangeFinder.Found found = new TurnRangeFinder(view, request, provenance::links).findCommits(range);
         if (found.ranges().isEmpty()) {
             return ReviewSummary.NONE.noting(found.notes());
@@ -78,22 +77,6 @@ public record Digests(ReadView view) {
         return new StandingJudge(view, digester, found.work())
                 .lendAsOfTheEnd(provenance, digester::review)
                 .noting(found.notes());
-    }
-
-    /** A pull request is often fetched without a branch, and only the commits of branches are linked ahead. */
-    private Provenance linksIncluding(List<String> commits) {
-        view.captureNewTurns("watch");
-        Provenance all = view.allLinks();
-        History history = new History(view.repository());
-        List<String> unexamined = commits.isEmpty()
-                ? commits
-                : history.walk(commits, all.links().tips(), 0)
-                        .map(nodes -> nodes.stream().map(History.Node::sha).toList())
-                        .orElse(commits);
-        return new Provenance(
-                view.repository(),
-                Linker.including(history, view.catalog(), all.links(), history.inOrder(unexamined)),
-                all.tracker());
     }
 
     /** The work that a digest stands for, whether or not it has notes yet. Empty if no recorded turn fits the request. */

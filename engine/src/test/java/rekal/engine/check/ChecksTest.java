@@ -266,6 +266,20 @@ class ChecksTest extends InEngineRepository {
         assertThat(check("HEAD", false).decisions()).hasSize(1);
     }
 
+    @Test
+    @Tag("long")
+    void aNotedRejectionIsKnownByWhatItNames() {
+        String noted = "Redis was considered and turned down, because the accounts fit in memory.";
+        work.next(work.agentWrites("Cache.java", CACHE)).assistant("Redis would be one more server. The accounts fit in memory.");
+        work.commit("Cache accounts");
+        Noting.write(repository, NoteReplies.note("rejected", noted, "one more server"));
+
+        work.type("Store.java", "Client client = Redis.connect(address);\n");
+        assertThat(summaries()).containsExactly("brings-back Store.java:1 " + noted);
+        work.type("Store.java", "Client client = Memory.connect(address);\n");
+        assertThat(findings()).isEmpty();
+    }
+
     private String review(String range) {
         repository.checkpoint();
         return repository.read(

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.MultiReader;
@@ -35,6 +37,7 @@ public final class LineSnapshot implements AutoCloseable {
     public record Hit(Commit commit, boolean inThatFile) {}
 
     private final IndexReader reader;
+    private final Map<Integer, Commit> commits = new ConcurrentHashMap<>();
     private volatile boolean failed;
 
     LineSnapshot(IndexReader reader) {
@@ -81,10 +84,9 @@ public final class LineSnapshot implements AutoCloseable {
             TermsEnum terms = Terms.getTerms(leaf.reader(), field).iterator();
             BytesRef term = terms.seekCeil(prefix) == TermsEnum.SeekStatus.END ? null : terms.term();
             for (; term != null && StringHelper.startsWith(term, prefix); term = terms.next()) {
-                PostingsEnum commits = terms.postings(null, PostingsEnum.NONE);
-                while (commits.nextDoc() != PostingsEnum.NO_MORE_DOCS) {
-                    Commit commit = LineDocuments.commitOf(leaf.reader().storedFields().document(commits.docID()));
-                    hits.add(new Hit(commit, term.equals(own)));
+                PostingsEnum postings = terms.postings(null, PostingsEnum.NONE);
+                while (postings.nextDoc() != PostingsEnum.NO_MORE_DOCS) {
+                    hits.add(new Hit(commitAt(leaf.docBase + postings.docID()), term.equals(own)));
                     if (hits.size() > MOST_HITS) {
                         return hits;
                     }
@@ -92,6 +94,15 @@ public final class LineSnapshot implements AutoCloseable {
             }
         }
         return hits;
+    }
+
+    private Commit commitAt(int document) throws IOException {
+        Commit commit = commits.get(document);
+        if (commit == null) {
+            commit = LineDocuments.commitOf(reader.storedFields().document(document));
+            commits.put(document, commit);
+        }
+        return commit;
     }
 
     /** How many commits it has. */

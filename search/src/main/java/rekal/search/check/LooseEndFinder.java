@@ -15,6 +15,7 @@ import rekal.capture.ledger.StoredNote;
 import rekal.index.line.FileKind;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Idf;
+import rekal.index.passage.PieceRole;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
@@ -34,6 +35,11 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     /** A remark with more identifiers is a list of places. */
     private static final int MOST_NAMES = 3;
 
+    private static final Remarks.Wanted OPEN_ENDS = new Remarks.Wanted(
+            Set.of(StoredNote.Kind.OPEN),
+            Set.of(PieceRole.HUMAN, PieceRole.ASSISTANT, PieceRole.PLAN),
+            LooseEndFinder::leavesOpen);
+
     List<Suspect> find() throws IOException {
         Remarks remarks = new Remarks(memory, authors);
         Map<String, Hunk> byName = new LinkedHashMap<>();
@@ -51,7 +57,7 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             }
         }
         for (Remarks.Remark remark :
-                remarks.on(byName.keySet(), Set.of(StoredNote.Kind.OPEN), LooseEndFinder::leavesOpen)) {
+                remarks.on(byName.keySet(), OPEN_ENDS)) {
             Optional<String> name = byName.keySet().stream()
                     .filter(remark.quote().terms()::contains)
                     .findFirst();
@@ -129,6 +135,6 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     }
 
     private static boolean leavesOpen(Quote quote) {
-        return quote.is(Label.OPEN) && quote.standsAlone() && !quote.isQuestion();
+        return quote.is(Label.OPEN) && quote.standsAlone() && !quote.isQuestion() && !quote.is(Label.HEDGE);
     }
 }

@@ -20,6 +20,7 @@ import rekal.index.link.EditCatalog;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexedTurns;
+import rekal.index.passage.PieceRole;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
@@ -38,7 +39,12 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     /** Refused lines must weigh so much together to be the same attempt. */
     private static final double SAME_ATTEMPT = 1.5;
 
+    private static final double LEAST_WEIGHT = 0.5;
     private static final int SHORTEST_NAME = 4;
+
+    /** An agent's "no need" is a passing thought, unless a writer took it down. */
+    private static final Remarks.Wanted REFUSALS = new Remarks.Wanted(
+            Set.of(StoredNote.Kind.REJECTED, StoredNote.Kind.RULE), Set.of(PieceRole.HUMAN), RejectionFinder::refuses);
 
     /** Where a word of the new code stands first, and how it is spelt there. */
     private record Use(Hunk hunk, CodeLine line, String spelling) {}
@@ -54,7 +60,7 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         Remarks remarks = new Remarks(memory, authors);
         List<Suspect> found = new ArrayList<>();
         for (Remarks.Remark remark : remarks.on(
-                uses.keySet(), Set.of(StoredNote.Kind.REJECTED, StoredNote.Kind.RULE), RejectionFinder::refuses)) {
+                uses.keySet(), REFUSALS)) {
             Optional<Use> use = forbiddenBy(remark, uses);
             if (use.isPresent() && remarks.stands(remark, Claim.REJECTION)) {
                 found.add(new Suspect(Finding.Kind.BRINGS_BACK, use.get().hunk(), use.get().line(), remark.scored(0), null));
@@ -83,10 +89,8 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         return uses;
     }
 
-    /** An agent's "no need" is a passing thought, unless a writer took it down. */
     private static boolean refuses(Quote quote) {
-        return quote.turn().role() == Role.HUMAN
-                && !quote.isQuestion()
+        return !quote.isQuestion()
                 && (quote.first().is(Label.REFUSAL) || quote.is(Label.RULE) || quote.is(Label.REJECTION));
     }
 
@@ -118,9 +122,8 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         Map<WriterFinder.Place, Hunk> places = new IdentityHashMap<>();
         List<WriterFinder.Place> inOrder = new ArrayList<>();
         for (Hunk hunk : change.hunks()) {
-            // A line that some commit had was not refused.
             List<CodeLine> lines = change.newLinesOf(hunk).stream()
-                    .filter(line -> !line.isImport() && line.weight() >= 0.5)
+                    .filter(line -> !line.isImport() && line.weight() >= LEAST_WEIGHT)
                     .toList();
             inOrder.add(new WriterFinder.Place(hunk.file().path(), hunk.file().after(), lines));
             places.put(inOrder.getLast(), hunk);
@@ -171,7 +174,7 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             return Optional.empty();
         }
         for (StoredNote note : memory.notesOf(family)) {
-            if ((note.kind() == StoredNote.Kind.REJECTED || note.kind() == StoredNote.Kind.RULE)
+            if (REFUSALS.kinds().contains(note.kind())
                     && note.cites().stream()
                             .anyMatch(cited -> cited.sessionId().equals(session.id())
                                     && cited.turn() == answer.get().index())) {

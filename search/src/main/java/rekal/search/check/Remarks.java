@@ -39,8 +39,11 @@ record Remarks(Memory memory, Authors authors) {
         }
     }
 
-    /** The notes of some kinds and the quotes that pass a test, from the passages that have one of the rarest terms. */
-    List<Remark> on(Collection<String> terms, Set<StoredNote.Kind> kinds, Predicate<Quote> wanted) throws IOException {
+    /** What is looked for: notes of some kinds, and the quotes of some speakers that pass a test. */
+    record Wanted(Set<StoredNote.Kind> kinds, Set<PieceRole> speakers, Predicate<Quote> quotes) {}
+
+    /** From the passages that have one of the rarest terms. */
+    List<Remark> on(Collection<String> terms, Wanted wanted) throws IOException {
         IndexSnapshot snapshot = memory.snapshot();
         List<List<Integer>> postings = new ArrayList<>();
         for (String term : terms) {
@@ -62,7 +65,7 @@ record Remarks(Memory memory, Authors authors) {
             }
             if (snapshot.isNote(passage)) {
                 StoredNote note = new NoteIndex(snapshot).at(passage);
-                if (kinds.contains(note.kind()) && memory.audience().notes().test(note)) {
+                if (wanted.kinds().contains(note.kind()) && memory.audience().notes().test(note)) {
                     remarks.add(of(note));
                 }
             } else if (session == family) {
@@ -77,14 +80,14 @@ record Remarks(Memory memory, Authors authors) {
         return new Remark(Quote.ofNote(memory.splitter(), note), ReasonOffers.of(note, memory.snapshot()));
     }
 
-    private List<Remark> quotesOf(int passage, int number, Predicate<Quote> wanted) throws IOException {
+    private List<Remark> quotesOf(int passage, int number, Wanted wanted) throws IOException {
         List<Remark> remarks = new ArrayList<>();
         StoredSession session = memory.snapshot().session(number);
         for (Piece piece : memory.snapshot().pieces(passage)) {
-            if (PieceRole.areTurns(piece.role().bit()) && piece.role() != PieceRole.SUMMARY) {
+            if (wanted.speakers().contains(piece.role())) {
                 TurnRef turn = new TurnRef(session.id(), piece.turn(), piece.role().turnRole(), piece.time());
                 for (Quote quote : Neighbours.quotes(memory.splitter().split(turn, piece.text()), Neighbours.Reach.NEEDED)) {
-                    if (wanted.test(quote)
+                    if (wanted.quotes().test(quote)
                             && memory.audience().turns().test(turn)
                             && !new IndexedTurns(memory.snapshot()).isRewound(number, piece.turn())) {
                         remarks.add(new Remark(quote, ReasonOffers.of(quote, session.author())));

@@ -52,6 +52,9 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         private final Set<String> texts = new LinkedHashSet<>();
         private double weight;
 
+        /** The part of that weight which returns to the files that it was removed from. */
+        private double inItsFiles;
+
         /** The weight of the commit's own lines that the change takes out. */
         private double undone;
 
@@ -59,12 +62,15 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             this.commit = commit;
         }
 
-        void add(Hunk hunk, CodeLine line, double itsWeight) {
+        void add(Hunk hunk, CodeLine line, boolean inItsFile) {
             if (!lines.containsKey(hunk)) {
                 hunks.add(hunk);
             }
             lines.computeIfAbsent(hunk, _ -> new ArrayList<>()).add(line);
-            weight += texts.add(line.text().strip()) ? itsWeight : 0;
+            if (texts.add(line.text().strip())) {
+                weight += line.weight();
+                inItsFiles += inItsFile ? line.weight() : 0;
+            }
         }
 
         List<CodeLine> linesOf(Hunk hunk) {
@@ -76,9 +82,13 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             return weight + undone >= MOST_OF_A_COMMIT * (commit.removed() + commit.added());
         }
 
+        /** In another file, a few lines are mostly a copy of something that was only shared or moved. */
         boolean isNoChance() {
-            return weight >= MANY_LINES
-                    || (weight >= LEAST_WEIGHT && (undone > 0 || weight >= MOST_OF_A_COMMIT * commit.removed()));
+            boolean isMostRemoved = weight >= MOST_OF_A_COMMIT * commit.removed();
+            if (inItsFiles < LEAST_WEIGHT) {
+                return weight >= MANY_LINES / 2 && isMostOfIt();
+            }
+            return inItsFiles >= MANY_LINES || undone > 0 || isMostRemoved;
         }
 
         Hunk largest() {
@@ -116,9 +126,8 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                                     _ -> file.before().stream().map(Hashes::dense).collect(Collectors.toSet()))
                             .contains(Hashes.dense(line.text()));
                     if (!isThere && (hit.inThatFile() || line.weight() == 1) && !line.isImport()) {
-                        // In another file it may be a copy of something that was only moved or shared.
                         byCommit.computeIfAbsent(hit.commit().sha(), _ -> new Return(hit.commit()))
-                                .add(hunk, line, hit.inThatFile() ? line.weight() : line.weight() / 2);
+                                .add(hunk, line, hit.inThatFile());
                     }
                 }
             }
@@ -164,7 +173,7 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         FeatureVector reversal =
                 FeatureVector.NONE.with(Feature.REVERSED, each.isMostOfIt()).with(Feature.SHARE_OF_CHANGE, share);
         return offered.stream()
-                .filter(offer -> each.isMostOfIt() || offers.areNamedBy(offer.quote()))
+                .filter(offer -> each.isMostOfIt() || tellsOfTheRemoval(offer))
                 .map(offer -> Ranker.BRINGS_BACK.rank(
                         offer.quote(), offer.features().with(reversal), offer.detail()))
                 .filter(offer -> offer.score() >= Ranker.BRINGS_BACK.threshold(Threshold.LEAST_SCORE))
@@ -176,6 +185,13 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                         Collections.max(lines, Comparator.comparingDouble(CodeLine::weight)),
                         offer,
                         message.sha()));
+    }
+
+    /** A commit does many things, and names the lines that it replaced also where it only made them do more. */
+    private static boolean tellsOfTheRemoval(Candidate<ReasonOffers.Offer> offer) {
+        Quote quote = offer.quote();
+        return offer.features().valueOf(Feature.CODE) >= Ranker.BRINGS_BACK.threshold(Threshold.ABOUT_THE_LINE)
+                && (quote.givesAReason() || quote.is(Label.FAULT) || quote.is(Label.REVERSAL));
     }
 
     /** A family's notes on a commit, or else its words. */

@@ -46,13 +46,28 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     /** A commit whose lines weigh no more does one thing, so all of its message is about all of its code. */
     private static final int SMALL_COMMIT = 25;
 
+    /** In characters. A longer quote has a word of the code and a "so" also by chance. */
+    private static final int ONE_SENTENCE = 220;
+
+    private static final double FEW_LOST = 3;
+
+    /** In lines. Beyond the larger size a change counts as no larger, so that a pull request can have findings too. */
+    private static final double SMALL_CHANGE = 2;
+
+    private static final double LARGE_CHANGE = 9;
+
     List<Suspect> find() throws IOException {
+        // Reading a session takes time, so it is not done where even a convincing reason would score too low.
+        double least = Ranker.UNDOES.threshold(Threshold.LEAST_SCORE) - Ranker.UNDOES.threshold(Threshold.CONVINCING);
+        List<Loss> losses = change.losses().stream()
+                .filter(loss -> Ranker.UNDOES.score(featuresOf(loss)) >= least)
+                .toList();
         WriterFinder writers = new WriterFinder(
                 memory.catalog(),
-                change.losses().stream().map(UndoFinder::placeOf).toList(),
+                losses.stream().map(UndoFinder::placeOf).toList(),
                 authors.until());
         List<Suspect> found = new ArrayList<>();
-        for (Loss loss : change.losses()) {
+        for (Loss loss : losses) {
             of(loss, writers.of(placeOf(loss))).ifPresent(found::add);
         }
         return found;
@@ -155,16 +170,20 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .toList();
     }
 
+    private FeatureVector featuresOf(Loss loss) {
+        return FeatureVector.NONE
+                .with(Feature.DELETED, loss.kind() == Loss.Kind.DELETED)
+                .with(Feature.ALTERED, loss.kind() == Loss.Kind.ALTERED)
+                .with(Feature.LOST_LINES, Math.max(0, Math.log(loss.lines().size() / FEW_LOST)))
+                .with(Feature.UNUSED, loss.isOfADeclaration())
+                .with(Feature.CHANGE_SIZE, Math.log(Math.clamp(change.size(), SMALL_CHANGE, LARGE_CHANGE) / SMALL_CHANGE));
+    }
+
     private List<Candidate<ReasonOffers.Offer>> ranked(List<Candidate<ReasonOffers.Offer>> offers, Loss loss) {
         Idf idf = new Idf(memory.snapshot());
         WeightedTerms lost = WeightedTerms.of(loss.terms(), idf);
         Set<String> added = change.termsAddedTo(loss.file());
-        FeatureVector ofTheLoss = FeatureVector.NONE
-                .with(Feature.DELETED, loss.kind() == Loss.Kind.DELETED)
-                .with(Feature.ALTERED, loss.kind() == Loss.Kind.ALTERED)
-                .with(Feature.LOST_LINES, Math.log(loss.lines().size()))
-                .with(Feature.UNUSED, loss.isOfADeclaration())
-                .with(Feature.CHANGE_SIZE, Math.log(Math.max(1, change.size())));
+        FeatureVector ofTheLoss = featuresOf(loss);
         List<Candidate<ReasonOffers.Offer>> ranked = new ArrayList<>();
         for (Candidate<ReasonOffers.Offer> offer : offers) {
             // An altered line keeps most of its words, and yet no longer does what they were for.
@@ -174,7 +193,8 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             FeatureVector features = offer.features()
                     .with(ofTheLoss)
                     .with(Feature.LOST_CODE, lost.match(offer.quote().terms()))
-                    .with(Feature.NEW_CODE, served);
+                    .with(Feature.NEW_CODE, served)
+                    .with(Feature.OUTRIGHT, isOutright(offer));
             if (isAbout(loss, offer.quote(), features)) {
                 ranked.add(Ranker.UNDOES.rank(offer.quote(), features, offer.detail()));
             }
@@ -183,6 +203,15 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .filter(offer -> offer.score() >= Ranker.UNDOES.threshold(Threshold.LEAST_SCORE))
                 .sorted(Candidate.bestFirst())
                 .toList();
+    }
+
+    /** A note needs no such sign, since its writer has tied it to its lines. */
+    private static boolean isOutright(Candidate<ReasonOffers.Offer> offer) {
+        Quote quote = offer.quote();
+        return offer.detail().note() == null
+                && (quote.is(Label.REASON) || quote.is(Label.RULE))
+                && quote.length() <= ONE_SENTENCE
+                && offer.features().valueOf(Feature.CODE) >= Ranker.UNDOES.threshold(Threshold.ABOUT_THE_LINE);
     }
 
     /** Rewritten code mostly still serves its reason, unless that names what is gone. A message mostly only lists what was done. */

@@ -135,17 +135,19 @@ public enum Feature {
     LOST_CODE,
     /** The same for those that the change puts in. A reason that they match is mostly still served. */
     NEW_CODE,
+    /** In a few words it names the lines and gives a reason or a rule. */
+    OUTRIGHT,
     /** The change puts nothing in the place of its lines. */
     DELETED,
     /** The change gives its line another value, or turns its test around. */
     ALTERED,
     /** The change reverses most of the commit that it was said for. */
     REVERSED,
-    /** The logarithm of how many lines are taken out in one piece with its own. */
+    /** The logarithm of how many lines are taken out in one piece with its own, beyond a few. */
     LOST_LINES,
     /** Its lines are a whole function or type, which is mostly deleted once nothing uses it. */
     UNUSED,
-    /** The logarithm of how many lines the whole change has. What a large one takes out, it mostly does in another way. */
+    /** The logarithm of how many lines the whole change has, within bounds. What a large one takes out, it mostly does in another way. */
     CHANGE_SIZE,
     /** The share of the change that reverses its commit, from 0 to 1. */
     SHARE_OF_CHANGE,

@@ -44,6 +44,9 @@ public final class Cues implements Labeller {
     private static final Pattern AFTER_INTERJECTION = Pattern.compile("(?:[,!.:]| [-–—]) +");
 
     /** What a reversal gives up ends at the next stop, or at a word that starts something else. */
+    /** What stands between the thing and the verb in "Redis was tried and dropped". */
+    private static final Pattern PASSIVE = Pattern.compile(" (?:was|were) (?:\\w+ (?:and|but|then) )?");
+
     private static final Pattern END_OF_OBJECT =
             Pattern.compile("[,;(—]|[.:](?: |$)| (?:with|to|for|in|because|since|so|and|which|-) |$");
 
@@ -148,7 +151,13 @@ public final class Cues implements Labeller {
 
     @Override
     public List<String> ruledOutIn(String text) {
-        return objectsOf(Label.PROHIBITION, text);
+        List<String> objects = objectsOf(Label.PROHIBITION, text);
+        String folded = folded(text);
+        Matcher passive = PASSIVE.matcher(folded);
+        if (passive.find() && cuesAt(folded, passive.end()).stream().anyMatch(cue -> cue.label() == Label.PROHIBITION)) {
+            objects.add(text.substring(0, passive.start()));
+        }
+        return objects;
     }
 
     /** What follows each phrase of a label, up to the end of its clause. */
