@@ -40,8 +40,9 @@ public interface SettingsEntry {
             String mark = Hashes.dense(MARK);
             boolean isEarlier = bare.startsWith(frontMatter)
                     && bare.endsWith(mark)
-                    && EARLIER.contains(Hashes.sha256Hex(bare.substring(frontMatter.length(), bare.length() - mark.length())
-                            .getBytes(UTF_8)));
+                    && EARLIER.contains(
+                            Hashes.sha256Hex(bare.substring(frontMatter.length(), bare.length() - mark.length())
+                                    .getBytes(UTF_8)));
             return isEarlier ? "" : text;
         }
 

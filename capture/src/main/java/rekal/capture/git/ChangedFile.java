@@ -43,9 +43,13 @@ public record ChangedFile(String oldPath, String path, List<String> before, List
         return DiffUtils.diff(removed, added).getDeltas().stream()
                 .map(delta -> new Hunk(
                         shift + delta.getSource().getPosition(),
-                        shift + delta.getSource().getPosition() + delta.getSource().size(),
+                        shift
+                                + delta.getSource().getPosition()
+                                + delta.getSource().size(),
                         shift + delta.getTarget().getPosition(),
-                        shift + delta.getTarget().getPosition() + delta.getTarget().size()))
+                        shift
+                                + delta.getTarget().getPosition()
+                                + delta.getTarget().size()))
                 .toList();
     }
 

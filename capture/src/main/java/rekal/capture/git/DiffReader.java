@@ -47,8 +47,8 @@ public record DiffReader(Repository repository) {
     private List<ChangedFile> untracked() {
         List<ChangedFile> files = new ArrayList<>();
         long bytes = 0;
-        for (String path :
-                git().require("ls-files", "-z", "--others", "--exclude-standard").fields()) {
+        for (String path : git().require("ls-files", "-z", "--others", "--exclude-standard")
+                .fields()) {
             Path file = repository.root().resolve(path);
             long size = file.toFile().length();
             if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)

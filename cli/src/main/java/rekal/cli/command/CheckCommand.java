@@ -44,7 +44,8 @@ final class CheckCommand extends Action {
 
     @Option(
             names = "--markdown",
-            description = "For a pull request: also what was asked for, decided and rejected. It has only what 'rekal push' would share.")
+            description =
+                    "For a pull request: also what was asked for, decided and rejected. It has only what 'rekal push' would share.")
     boolean markdown;
 
     @Option(names = "--explain", description = "Show what each finding's score is made of.")

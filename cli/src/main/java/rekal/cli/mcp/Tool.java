@@ -117,7 +117,9 @@ enum Tool {
     }
 
     private List<String> required() {
-        return this == DIGEST || this == CHECK ? List.of() : List.of(parameters.getFirst().name());
+        return this == DIGEST || this == CHECK
+                ? List.of()
+                : List.of(parameters.getFirst().name());
     }
 
     /** A call's arguments, if they fit the {@link #schema}. One that is null counts as not given. */

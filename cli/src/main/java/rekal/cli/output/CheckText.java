@@ -13,7 +13,8 @@ public record CheckText(Console console, boolean explain) {
             console.print(
                     report.files() == 0
                             ? "There is no change to check."
-                            : "Nothing on record speaks against this change (" + Text.count(report.files(), "file") + ").");
+                            : "Nothing on record speaks against this change (" + Text.count(report.files(), "file")
+                                    + ").");
         }
         for (int at = 0; at < report.findings().size(); at++) {
             if (at > 0) {
@@ -38,8 +39,8 @@ public record CheckText(Console console, boolean explain) {
     private void print(Finding finding) {
         console.print(console.styled(Style.NAME, Text.oneLine(finding.path()) + ":" + finding.line()) + ": "
                 + console.styled(Style.BOLD, finding.kind().label()) + ": " + headlineOf(finding));
-        console.print(SessionText.INDENT
-                + console.styled(Style.CODE, Text.cut(Text.oneLine(finding.code()), LONGEST_CODE)));
+        console.print(
+                SessionText.INDENT + console.styled(Style.CODE, Text.cut(Text.oneLine(finding.code()), LONGEST_CODE)));
         ReasonText reasons = new ReasonText(console, false, new StandingText(console));
         Reason reversal = finding.reversal();
         reasons.print(finding.reason(), reversal == null ? "" : "then");
@@ -52,7 +53,8 @@ public record CheckText(Console console, boolean explain) {
     }
 
     private String headlineOf(Finding finding) {
-        String commit = finding.commit() == null ? null : console.styled(Style.COMMIT, Text.shortHash(finding.commit()));
+        String commit =
+                finding.commit() == null ? null : console.styled(Style.COMMIT, Text.shortHash(finding.commit()));
         return switch (finding.kind()) {
             case UNDOES -> commit == null ? "this was written for a reason" : commit + " wrote this for a reason";
             case BRINGS_BACK -> commit == null ? "this was turned down" : commit + " removed this";

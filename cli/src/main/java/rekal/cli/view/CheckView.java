@@ -41,13 +41,20 @@ public final class CheckView {
 
     private static Map<String, @Nullable Object> of(Reason reason) {
         Explanation.Place place = reason.place();
-        String source = reason.role() == null ? reason.kind().label() : reason.role().label();
+        String source =
+                reason.role() == null ? reason.kind().label() : reason.role().label();
         return Json.object(
-                "text", reason.text(),
-                "source", source,
-                "author", reason.author(),
-                "ts", JsonTimes.of(reason.time()),
-                "session_id", place == null ? null : place.sessionId(),
-                "turn", place == null ? null : place.turn());
+                "text",
+                reason.text(),
+                "source",
+                source,
+                "author",
+                reason.author(),
+                "ts",
+                JsonTimes.of(reason.time()),
+                "session_id",
+                place == null ? null : place.sessionId(),
+                "turn",
+                place == null ? null : place.turn());
     }
 }

@@ -30,7 +30,13 @@ public record StatusView(
         Map<String, Instant> hooksFired,
         List<Recalled> recalled,
         NoteStatus notes) {
-    public record Recalled(Instant ts, String source, String trigger, @Nullable String sessionId, @Nullable Integer turn, @Nullable String commit) {}
+    public record Recalled(
+            Instant ts,
+            String source,
+            String trigger,
+            @Nullable String sessionId,
+            @Nullable Integer turn,
+            @Nullable String commit) {}
 
     public static StatusView of(Status status, RecallHistory history) {
         return new StatusView(
@@ -51,7 +57,12 @@ public record StatusView(
                 history.fired(),
                 history.said().stream()
                         .map(said -> new Recalled(
-                                said.time(), said.agent(), said.trigger().label(), said.isOfACommit() ? null : said.source(), said.isOfACommit() ? null : said.turn(), said.isOfACommit() ? said.source() : null))
+                                said.time(),
+                                said.agent(),
+                                said.trigger().label(),
+                                said.isOfACommit() ? null : said.source(),
+                                said.isOfACommit() ? null : said.turn(),
+                                said.isOfACommit() ? said.source() : null))
                         .toList(),
                 status.notes());
     }

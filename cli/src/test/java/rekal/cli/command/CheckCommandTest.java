@@ -55,7 +55,17 @@ class CheckCommandTest extends InRepository {
 
         assertThat(finding.fields())
                 .containsOnlyKeys(
-                        "kind", "path", "line", "code", "commit", "text", "source", "author", "ts", "session_id", "turn");
+                        "kind",
+                        "path",
+                        "line",
+                        "code",
+                        "commit",
+                        "text",
+                        "source",
+                        "author",
+                        "ts",
+                        "session_id",
+                        "turn");
         assertThat(List.of(finding.text("kind"), finding.text("path"), finding.text("commit"), finding.text("text")))
                 .containsExactly("undoes", "Cache.java", commit, REASON);
         assertThat(finding.number("line")).isEqualTo(2);

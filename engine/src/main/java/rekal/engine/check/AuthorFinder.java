@@ -25,8 +25,9 @@ record AuthorFinder(Repository repository, EditCatalog catalog, Links links) {
         for (LinkedCommit commit : commits.stream()
                 .flatMap(sha -> Stream.ofNullable(links.commits().get(sha)))
                 .toList()) {
-            commit.links().forEach(link -> paths.computeIfAbsent(link.family(), _ -> new HashSet<>())
-                    .addAll(commit.files()));
+            commit.links()
+                    .forEach(link -> paths.computeIfAbsent(link.family(), _ -> new HashSet<>())
+                            .addAll(commit.files()));
         }
         if (diff.uncommitted()) {
             Map<String, List<EditCatalog.Authored>> edits =
@@ -51,7 +52,8 @@ record AuthorFinder(Repository repository, EditCatalog catalog, Links links) {
                 .flatMap(hunk -> file.addedBy(hunk).stream())
                 .flatMapToLong(line -> LineVariants.hashes(file.path(), line))
                 .toArray());
-        boolean isThere = edit.lines().length == 0 || Arrays.stream(edit.lines()).anyMatch(added::contains);
+        boolean isThere =
+                edit.lines().length == 0 || Arrays.stream(edit.lines()).anyMatch(added::contains);
         return isThere && edit.time() + 1000 > lastChangeOf(file.path(), diff);
     }
 

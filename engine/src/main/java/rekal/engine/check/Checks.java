@@ -50,7 +50,8 @@ public record Checks(ReadView view) {
             return request.staged() ? Diff.ofStaged(repository) : Diff.ofWorkTree(repository);
         } catch (Limit.Exceeded cause) {
             throw new RekalException(
-                    "cannot check this change: " + cause.getMessage() + ". Check a part of it, with a range or --staged.",
+                    "cannot check this change: " + cause.getMessage()
+                            + ". Check a part of it, with a range or --staged.",
                     cause);
         }
     }
@@ -84,7 +85,8 @@ public record Checks(ReadView view) {
                 : weigh(change, view.repository().headCommit().orElse(null), view.linksIfReady(), parties);
     }
 
-    private List<Finding> weigh(ChangeAnalysis change, @Nullable String base, Provenance provenance, PartyFinder finder) {
+    private List<Finding> weigh(
+            ChangeAnalysis change, @Nullable String base, Provenance provenance, PartyFinder finder) {
         Repository repository = view.repository();
         EditCatalog catalog = view.catalog();
         boolean fromHead = Objects.equals(base, repository.headCommit().orElse(null));
@@ -113,6 +115,8 @@ public record Checks(ReadView view) {
         }
         // The code, like a commit's message, may have a secret that was kept out of the conversation.
         Redactor redactor = Redactor.forShowing(repository);
-        return findings.stream().map(finding -> finding.rewritten(redactor::redact)).toList();
+        return findings.stream()
+                .map(finding -> finding.rewritten(redactor::redact))
+                .toList();
     }
 }

@@ -53,7 +53,8 @@ record Diff(@Nullable String base, @Nullable String head, boolean uncommitted, L
         Map<String, String> commits = repository.resolve(List.of(from, to));
         String head = commits.containsKey(to) ? commits.get(to) : new Revisions(repository).requireCommit(to);
         String start = commits.get(from);
-        if (start == null && (range.matches() || new HistoryView(repository).cutOff().contains(head))) {
+        if (start == null
+                && (range.matches() || new HistoryView(repository).cutOff().contains(head))) {
             throw new RekalException("'" + from + "' is not a commit of this repository." + shallowHint(repository));
         }
         String base = start == null || !range.matches()
@@ -96,7 +97,8 @@ record Diff(@Nullable String base, @Nullable String head, boolean uncommitted, L
     private static Optional<String> mergeBase(Repository repository, String head, List<String> others) {
         return repository
                 .git()
-                .run(Stream.concat(Stream.of("merge-base", head), others.stream()).toArray(String[]::new))
+                .run(Stream.concat(Stream.of("merge-base", head), others.stream())
+                        .toArray(String[]::new))
                 .lines()
                 .stream()
                 .findFirst();

@@ -49,7 +49,9 @@ public record Reviews(ReadView view) {
         Redactor redactor = Redactor.of(view.repository());
         CheckReport report = CheckReport.of(
                 diff.files().size(),
-                shared.stream().map(finding -> finding.rewritten(redactor::redact)).toList(),
+                shared.stream()
+                        .map(finding -> finding.rewritten(redactor::redact))
+                        .toList(),
                 request.limit());
         ReviewSummary summary = diff.range().map(new Digests(view)::forReview).orElse(ReviewSummary.NONE);
         return new Review(report, ReviewBlock.markdown(summary, sectionsOf(report, redactor)), summary.notes());
@@ -109,8 +111,8 @@ public record Reviews(ReadView view) {
     }
 
     private static List<ReviewBlock.Section> sectionsOf(CheckReport report, Redactor redactor) {
-        Function<Stream<Finding>, List<ReviewBlock.Line>> lines = findings ->
-                findings.map(finding -> lineOf(finding, redactor)).toList();
+        Function<Stream<Finding>, List<ReviewBlock.Line>> lines =
+                findings -> findings.map(finding -> lineOf(finding, redactor)).toList();
         return List.of(
                 new ReviewBlock.Section(
                         "Goes against",
@@ -126,7 +128,8 @@ public record Reviews(ReadView view) {
         Explanation.Place place = reason.place();
         String opening = switch (finding.kind()) {
             case UNDOES -> "undoes what was written for this reason: ";
-            case BRINGS_BACK -> finding.commit() == null ? "adds what was turned down: " : "brings back what was removed: ";
+            case BRINGS_BACK ->
+                finding.commit() == null ? "adds what was turned down: " : "brings back what was removed: ";
             case OPEN -> "";
         };
         return new ReviewBlock.Line(

@@ -63,7 +63,13 @@ record EditedFiles(Repository repository, boolean made) {
     /** A patch has several parts, and an edit may begin and end within a line. */
     private static boolean hasTheLines(String saved, String replaced) {
         return saved.contains(replaced)
-                || saved.lines().map(String::strip).collect(Collectors.toSet()).containsAll(replaced.lines().map(String::strip).filter(line -> !line.isEmpty()).toList());
+                || saved.lines()
+                        .map(String::strip)
+                        .collect(Collectors.toSet())
+                        .containsAll(replaced.lines()
+                                .map(String::strip)
+                                .filter(line -> !line.isEmpty())
+                                .toList());
     }
 
     private static String unix(String text) {
@@ -72,6 +78,8 @@ record EditedFiles(Repository repository, boolean made) {
 
     /** Empty if the file is gone or huge. */
     private static String textOf(Path file) {
-        return Files.isRegularFile(file) && file.toFile().length() <= History.MAX_FILE_BYTES ? SafeFiles.read(file) : "";
+        return Files.isRegularFile(file) && file.toFile().length() <= History.MAX_FILE_BYTES
+                ? SafeFiles.read(file)
+                : "";
     }
 }

@@ -121,7 +121,9 @@ public record HookAnswers(Engine engine) {
     /** A file's own path tells its work tree, wherever the agent is. */
     private Optional<Reminder> ofEdits(HookEvent event, HookEvent.Edited edited) {
         return workTrees().byWorkTree(edited.edits()).entrySet().stream()
-                .flatMap(tree -> lookUp(tree.getKey(), event, reminders -> reminders.ofEdits(tree.getValue(), edited.made())).stream())
+                .flatMap(tree ->
+                        lookUp(tree.getKey(), event, reminders -> reminders.ofEdits(tree.getValue(), edited.made()))
+                                .stream())
                 .findFirst();
     }
 

@@ -57,13 +57,15 @@ record ReminderLookup(ReadView view, String session) {
     Optional<Reminder> ofEdits(List<ToolUse> edits, boolean made) {
         ChangeAnalysis change = new EditedFiles(view.repository(), made).changeOf(edits);
         return new Checks(view)
-                .ofEdit(change, snapshot -> new Checks.Parties(
-                        Authors.of(new RecallIndex(snapshot).named(session), change.paths()),
-                        new Audience(allowedIn(snapshot), _ -> true, _ -> true)))
-                .stream()
-                .filter(finding -> finding.reversal() == null)
-                .findFirst()
-                .map(EditRecall::of);
+                        .ofEdit(
+                                change,
+                                snapshot -> new Checks.Parties(
+                                        Authors.of(new RecallIndex(snapshot).named(session), change.paths()),
+                                        new Audience(allowedIn(snapshot), _ -> true, _ -> true)))
+                        .stream()
+                        .filter(finding -> finding.reversal() == null)
+                        .findFirst()
+                        .map(EditRecall::of);
     }
 
     /** It is asked last, so a hook that has nothing to say reads no links. */

@@ -19,8 +19,8 @@ public record CommitOrigins(History history, EditCatalog catalog, Links links) {
     /** A contribution for each link of each commit. */
     public List<Contribution> of(List<String> commits) {
         return Linker.linksOf(history, catalog, links, commits).stream()
-                .flatMap(commit ->
-                        commit.links().stream().map(link -> new Contribution(link, List.of(commit.sha()), List.of(), null)))
+                .flatMap(commit -> commit.links().stream()
+                        .map(link -> new Contribution(link, List.of(commit.sha()), List.of(), null)))
                 .toList();
     }
 

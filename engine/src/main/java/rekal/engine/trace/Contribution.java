@@ -34,7 +34,8 @@ public record Contribution(
                         contribution -> contribution.link().family(), LinkedHashMap::new, Collectors.toList()));
         return families.values().stream()
                 .map(Contribution::join)
-                .sorted(Comparator.comparingInt(contribution -> -contribution.lines().size()))
+                .sorted(Comparator.comparingInt(
+                        contribution -> -contribution.lines().size()))
                 .toList();
     }
 

@@ -249,7 +249,8 @@ public final class LineOrigins {
     }
 
     /** The commit only moved, wrapped, restored or copied the line, so it was written for an earlier one. */
-    private Optional<Contribution> carriedOver(Candidate candidate, Patch patch, Predicate<EditCatalog.Authored> source) {
+    private Optional<Contribution> carriedOver(
+            Candidate candidate, Patch patch, Predicate<EditCatalog.Authored> source) {
         return choose(
                         candidate,
                         plausible(candidate)

@@ -1,7 +1,6 @@
 package rekal.engine.why;
 
 import java.io.IOException;
-import java.io.Writer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -53,8 +52,8 @@ public record Blamer(ReadView view) {
     }
 
     /** By the number of the line. */
-    private static FileBlame.@Nullable Writer[] writersOf(List<Contribution> contributions, int lastLine, IndexSnapshot snapshot)
-            throws IOException {
+    private static FileBlame.@Nullable Writer[] writersOf(
+            List<Contribution> contributions, int lastLine, IndexSnapshot snapshot) throws IOException {
         FileBlame.@Nullable Writer[] writers = new FileBlame.Writer[lastLine + 1];
         Map<Edit, FileBlame.Writer> known = new HashMap<>();
         for (Contribution contribution : contributions) {

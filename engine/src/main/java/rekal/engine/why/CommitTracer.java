@@ -26,8 +26,9 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
         CommitOrigins origins = new CommitOrigins(history, catalog, links);
         List<Contribution> each = origins.of(target.commits());
         List<Contribution> contributions = Contribution.byFamily(each);
-        Set<String> linked =
-                each.stream().flatMap(contribution -> contribution.commits().stream()).collect(Collectors.toSet());
+        Set<String> linked = each.stream()
+                .flatMap(contribution -> contribution.commits().stream())
+                .collect(Collectors.toSet());
         // A merge that changed nothing itself is no commit to explain, so a merge and its range count the same.
         Set<String> merges = target.commits().size() > 1 ? history.merges(target.commits()) : Set.of();
         int asked = (int) target.commits().stream()
@@ -46,7 +47,8 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                                         .values())),
                 commit.map(CommitDiff::body).orElse(""));
         List<CodeWriter> writers = new ArrayList<>();
-        for (Contribution contribution : contributions.subList(0, Math.min(contributions.size(), WhyEvidence.MOST_WRITERS))) {
+        for (Contribution contribution :
+                contributions.subList(0, Math.min(contributions.size(), WhyEvidence.MOST_WRITERS))) {
             List<CodeWriter.Anchor> edits = RelatedEdits.of(contribution, catalog, origins.editsIn(contribution));
             writers.add(new CodeWriter(contribution.link().family(), edits, contribution.commit(), false));
         }

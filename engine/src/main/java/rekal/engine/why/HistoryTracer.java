@@ -144,7 +144,8 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
         return commit.links().stream()
                 .filter(link -> link.evidence().contains(Evidence.COMMAND))
                 .findFirst()
-                .map(link -> new Maker(new Contribution(link, List.of(commit.sha()), List.of(), null), _ -> false, false));
+                .map(link ->
+                        new Maker(new Contribution(link, List.of(commit.sha()), List.of(), null), _ -> false, false));
     }
 
     private static Contribution findingOf(EditCatalog.Authored edit, LinkedCommit commit) {

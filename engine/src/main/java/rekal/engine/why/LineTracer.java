@@ -61,7 +61,8 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
     }
 
     Trace trace(WhyTarget.Lines target, Blamed blamed) {
-        List<Contribution> each = new LineOrigins(history, catalog, links, target.path(), target.file()).of(blamed.lines());
+        List<Contribution> each =
+                new LineOrigins(history, catalog, links, target.path(), target.file()).of(blamed.lines());
         List<Contribution> own = Contribution.byFamily(each);
         List<Origin> origins = blamed.forms().stream()
                 .skip(1)
@@ -73,18 +74,20 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
         own.stream()
                 .filter(contribution -> otherFile(contribution, target) != null
                         && blamed.lines().stream().noneMatch(line -> line.path().equals(contribution.writtenTo())))
-                .forEach(contribution ->
-                        detours.put(contribution.link().family(), new WhyAnswer.Detour(contribution.writtenTo(), false)));
+                .forEach(contribution -> detours.put(
+                        contribution.link().family(), new WhyAnswer.Detour(contribution.writtenTo(), false)));
         Map<Integer, Contribution> all = new LinkedHashMap<>();
         own.forEach(contribution -> all.put(contribution.link().family(), contribution));
         for (Origin origin : origins) {
             Contribution contribution = origin.contribution();
             if (all.putIfAbsent(
                             contribution.link().family(),
-                            new Contribution(contribution.link(), contribution.commits(), List.of(), contribution.writtenTo()))
+                            new Contribution(
+                                    contribution.link(), contribution.commits(), List.of(), contribution.writtenTo()))
                     == null) {
                 detours.put(
-                        contribution.link().family(), new WhyAnswer.Detour(otherFile(contribution, target), origin.isChanged()));
+                        contribution.link().family(),
+                        new WhyAnswer.Detour(otherFile(contribution, target), origin.isChanged()));
             }
         }
 
@@ -151,7 +154,9 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
         }
         return new NoteEvidence(
                 all.stream().map(contribution -> contribution.link().family()).collect(Collectors.toSet()),
-                all.stream().flatMap(contribution -> contribution.commits().stream()).collect(Collectors.toSet()),
+                all.stream()
+                        .flatMap(contribution -> contribution.commits().stream())
+                        .collect(Collectors.toSet()),
                 own.stream().anyMatch(contribution -> contribution.commits().isEmpty()),
                 places);
     }
@@ -195,7 +200,8 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                 .toList();
     }
 
-    private List<CodeWriter> writers(WhyTarget.Lines target, Blamed blamed, List<Contribution> own, List<Origin> origins) {
+    private List<CodeWriter> writers(
+            WhyTarget.Lines target, Blamed blamed, List<Contribution> own, List<Origin> origins) {
         Set<String> paths = Stream.concat(
                         Stream.of(target.path()), blamed.lines().stream().map(Blame::path))
                 .collect(Collectors.toSet());
@@ -209,14 +215,16 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
             Contribution contribution = origin.contribution();
             LineHistory.Form form = origin.form();
             if (own.stream()
-                    .noneMatch(same -> same.link().family() == contribution.link().family()
-                            && same.link().turn() == contribution.link().turn())) {
+                    .noneMatch(
+                            same -> same.link().family() == contribution.link().family()
+                                    && same.link().turn() == contribution.link().turn())) {
                 List<CodeWriter.Anchor> edits = RelatedEdits.of(
                         contribution,
                         catalog,
                         RelatedEdits.near(
                                 contribution, form.file(), Set.of(form.line().path())));
-                writers.add(new CodeWriter(contribution.link().family(), edits, contribution.commit(), origin.isChanged()));
+                writers.add(
+                        new CodeWriter(contribution.link().family(), edits, contribution.commit(), origin.isChanged()));
             }
         }
         return writers;

@@ -34,7 +34,8 @@ record Trace(
     Trace including(List<Contribution> more) {
         Map<Integer, Contribution> families = new LinkedHashMap<>();
         Stream.concat(made.stream(), more.stream())
-                .forEach(contribution -> families.putIfAbsent(contribution.link().family(), contribution));
+                .forEach(
+                        contribution -> families.putIfAbsent(contribution.link().family(), contribution));
         return new Trace(
                 outlineWith(outline.subject(), families.size()),
                 List.copyOf(families.values()),

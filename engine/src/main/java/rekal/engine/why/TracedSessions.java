@@ -25,7 +25,8 @@ import rekal.search.why.ReasonChooser;
 
 /** The sessions of a trace, with all that is shown of them but their quotes. */
 record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
-    private record Entry(Contribution contribution, StoredSession session, Footprint footprint, Explanation.Place edit) {}
+    private record Entry(
+            Contribution contribution, StoredSession session, Footprint footprint, Explanation.Place edit) {}
 
     /** At most {@code limit} of those that made the code. */
     static TracedSessions of(Trace trace, int limit, IndexSnapshot snapshot, Provenance provenance) throws IOException {
@@ -38,7 +39,8 @@ record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
     private static List<Entry> entries(List<Contribution> contributions, IndexSnapshot snapshot, Provenance provenance)
             throws IOException {
         List<List<Integer>> groups = contributions.stream()
-                .map(contribution -> snapshot.families().group(contribution.link().family()))
+                .map(contribution ->
+                        snapshot.families().group(contribution.link().family()))
                 .toList();
         List<Footprint> footprints = provenance.footprints(snapshot, groups);
         List<Entry> entries = new ArrayList<>();

@@ -63,7 +63,9 @@ class ChecksTest extends InEngineRepository {
     private ClaudeTranscript lengthens(ClaudeTranscript session) {
         work.type("Cache.java", LONGER);
         return work.next(session)
-                .edit(repository.folder.resolve("Cache.java"), LONGER.lines().toList().get(1));
+                .edit(
+                        repository.folder.resolve("Cache.java"),
+                        LONGER.lines().toList().get(1));
     }
 
     @Test
@@ -134,7 +136,8 @@ class ChecksTest extends InEngineRepository {
     @Test
     void whatTheConversationKnowinglyReversesIsADecision() {
         explains();
-        String knows = "Suspensions are now pushed to every server and take effect at once, so keep entries ten minutes.";
+        String knows =
+                "Suspensions are now pushed to every server and take effect at once, so keep entries ten minutes.";
         lengthens(work.next(repository.claude()).human(knows));
 
         CheckReport report = check(null, false);
@@ -150,7 +153,8 @@ class ChecksTest extends InEngineRepository {
     void aPersonsRuleInPlainWordsIsToldWhenItsLineIsDeleted() {
         String guard = "    if (p.cover > 0) return false;\n";
         String code = "boolean mayDropOff(Item p) {\n" + guard + "    return p.address.hasPorch();\n}\n";
-        String rule = "Couriers may leave things at the door, but never for insured parcels, because the insurer wants a signature.";
+        String rule =
+                "Couriers may leave things at the door, but never for insured parcels, because the insurer wants a signature.";
         work.writes(work.next(repository.claude()).human(rule), "Door.java", code)
                 .assistant("Done.");
         work.commit("Allow drop-offs");
@@ -270,7 +274,8 @@ class ChecksTest extends InEngineRepository {
     @Tag("long")
     void aNotedRejectionIsKnownByWhatItNames() {
         String noted = "Redis was considered and turned down, because the accounts fit in memory.";
-        work.next(work.agentWrites("Cache.java", CACHE)).assistant("Redis would be one more server. The accounts fit in memory.");
+        work.next(work.agentWrites("Cache.java", CACHE))
+                .assistant("Redis would be one more server. The accounts fit in memory.");
         work.commit("Cache accounts");
         Noting.write(repository, NoteReplies.note("rejected", noted, "one more server"));
 
@@ -296,7 +301,8 @@ class ChecksTest extends InEngineRepository {
         String block = review("HEAD^..HEAD");
 
         assertThat(block)
-                .containsSubsequence("Asked for", "lookup faster", "Goes against", "`Cache.java:2`", "suspension", commit)
+                .containsSubsequence(
+                        "Asked for", "lookup faster", "Goes against", "`Cache.java:2`", "suspension", commit)
                 .doesNotContain(" <b>", " @ops");
         assertThat(OwnOutput.without("Look at this:\n" + block).strip()).isEqualTo("Look at this:");
     }

@@ -202,7 +202,9 @@ class HookAnswersTest extends InEngineRepository {
         assertThat(writing("second", CACHE.replace(LINE + "\n", ""))).contains(REASON);
         assertThat(editing("second", LINE, LINE + "\n" + shortcut))
                 .containsSubsequence("why " + removal + " removed", why, "git show " + removal);
-        assertThat(repository.withEngine(engine -> new RecallLog(engine.store()).history()).said())
+        assertThat(repository
+                        .withEngine(engine -> new RecallLog(engine.store()).history())
+                        .said())
                 .anyMatch(said -> said.isOfACommit() && said.source().startsWith(removal));
     }
 

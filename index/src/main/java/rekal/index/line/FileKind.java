@@ -10,7 +10,8 @@ public enum FileKind {
     COMPANION,
     GENERATED;
 
-    private static final Pattern DOCUMENT = Pattern.compile("(?i)\\.(?:mdx?|markdown|rst|adoc)$|(?:^|/)docs?/.*\\.txt$");
+    private static final Pattern DOCUMENT =
+            Pattern.compile("(?i)\\.(?:mdx?|markdown|rst|adoc)$|(?:^|/)docs?/.*\\.txt$");
 
     private static final Pattern BY_A_TOOL = Pattern.compile(
             "(?:[.-]lock(?:b|\\.json|\\.yaml)?|\\.sum|\\.snap|\\.svg|\\.map)$|\\.(?:min|pb|gen)\\.|[/._]generated[/._]|(?:^|/)(?:vendor|node_modules)/");

@@ -45,7 +45,8 @@ final class LineDocuments {
     }
 
     static BytesRef prefixOf(String line) {
-        return new BytesRef(ByteBuffer.allocate(Long.BYTES).putLong(hashOf(line)).array());
+        return new BytesRef(
+                ByteBuffer.allocate(Long.BYTES).putLong(hashOf(line)).array());
     }
 
     static BytesRef termOf(String line, String path) {

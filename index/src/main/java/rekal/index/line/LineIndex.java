@@ -48,10 +48,11 @@ public record LineIndex(Repository repository) {
 
     /** Changes whenever the index is written or its rules change. It is quick to take. */
     public String stamp() {
-        return rules() + SafeFiles.list(folder()).stream()
-                .filter(file -> file.getFileName().toString().startsWith(IndexFileNames.SEGMENTS))
-                .map(Store::stamp)
-                .collect(Collectors.joining());
+        return rules()
+                + SafeFiles.list(folder()).stream()
+                        .filter(file -> file.getFileName().toString().startsWith(IndexFileNames.SEGMENTS))
+                        .map(Store::stamp)
+                        .collect(Collectors.joining());
     }
 
     private Path folder() {

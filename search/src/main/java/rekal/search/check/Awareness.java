@@ -91,14 +91,20 @@ final class Awareness {
     private Optional<Reason> inTurns(int family, Criteria criteria) throws IOException {
         for (Turn turn : turnsOf(family)) {
             TurnRef place = TurnRef.of(turn.session().id(), turn.turn());
-            if (criteria.mayBePassedBy(turn.terms()) && memory.audience().turns().test(place)) {
-                Optional<Quote> words = Neighbours.quotes(
-                                memory.splitter().split(place, turn.turn().content()), Neighbours.Reach.BLOCK)
-                        .stream()
-                        .filter(quote -> Prose.isMostlyWords(quote.text()) && criteria.isPassedBy(quote))
-                        .findFirst();
+            if (criteria.mayBePassedBy(turn.terms())
+                    && memory.audience().turns().test(place)) {
+                Optional<Quote> words =
+                        Neighbours.quotes(
+                                        memory.splitter()
+                                                .split(place, turn.turn().content()),
+                                        Neighbours.Reach.BLOCK)
+                                .stream()
+                                .filter(quote -> Prose.isMostlyWords(quote.text()) && criteria.isPassedBy(quote))
+                                .findFirst();
                 if (words.isPresent()) {
-                    return Optional.of(ReasonOffers.of(words.get(), turn.session().author()).reason());
+                    return Optional.of(
+                            ReasonOffers.of(words.get(), turn.session().author())
+                                    .reason());
                 }
             }
         }
@@ -110,7 +116,8 @@ final class Awareness {
             StoredSession session = memory.snapshot().session(family);
             long end = Math.min(authors.until(), memory.snapshot().families().ended(family));
             List<StoredTurn> all = new IndexedTurns(memory.snapshot()).of(family, end);
-            int past = (int) all.stream().filter(turn -> authors.follow(turn.time())).count();
+            int past = (int)
+                    all.stream().filter(turn -> authors.follow(turn.time())).count();
             turns.put(
                     family,
                     all.subList(Math.max(0, past - MOST_TURNS), Math.min(all.size(), past + TURNS_AFTER)).stream()
@@ -131,8 +138,8 @@ final class Awareness {
 
         Criteria(Suspect suspect, Idf idf) {
             Hunk hunk = suspect.hunk();
-            Set<String> ofTheCode = CodeLine.termsOf(
-                    Stream.concat(hunk.removed().stream(), hunk.added().stream()).toList());
+            Set<String> ofTheCode = CodeLine.termsOf(Stream.concat(hunk.removed().stream(), hunk.added().stream())
+                    .toList());
             Set<String> own = new TreeSet<>(suspect.offer().quote().terms());
             code = WeightedTerms.of(own.stream().filter(ofTheCode::contains).toList(), idf);
             // Any talk about this code has its words.

@@ -43,7 +43,9 @@ public final class ChangeAnalysis {
                 .toList();
         for (Hunk hunk : all) {
             added.add(hunk.added());
-            addedLines.computeIfAbsent(hunk.file().path(), _ -> new ArrayList<>()).addAll(hunk.added());
+            addedLines
+                    .computeIfAbsent(hunk.file().path(), _ -> new ArrayList<>())
+                    .addAll(hunk.added());
             removed.add(hunk.removed());
             addedByFile.computeIfAbsent(hunk.file().path(), _ -> new Shingles()).add(hunk.added());
         }
@@ -71,7 +73,8 @@ public final class ChangeAnalysis {
 
     /** Whether no line of code is touched. */
     public boolean isEmpty() {
-        return hunks.stream().allMatch(hunk -> gone(hunk).isEmpty() && newLinesOf(hunk).isEmpty());
+        return hunks.stream()
+                .allMatch(hunk -> gone(hunk).isEmpty() && newLinesOf(hunk).isEmpty());
     }
 
     /** Of tests and documents, only if the change has nothing else. */
@@ -111,7 +114,8 @@ public final class ChangeAnalysis {
 
     /** The words of all the code that is added to a file. */
     Set<String> termsAddedTo(ChangedFile file) {
-        return addedTerms.computeIfAbsent(file.path(), path -> CodeLine.termsOf(addedLines.getOrDefault(path, List.of())));
+        return addedTerms.computeIfAbsent(
+                file.path(), path -> CodeLine.termsOf(addedLines.getOrDefault(path, List.of())));
     }
 
     /** The lines that a hunk removes, and that were not moved away. A short one is in another file only by chance. */
@@ -140,8 +144,8 @@ public final class ChangeAnalysis {
                     .map(line -> fates.getOrDefault(line.place(), Loss.Kind.REWRITTEN))
                     .min(Comparator.naturalOrder())
                     .map(kind -> new Loss(hunk, kind, run, lostTermsOf(run, hunk)))
-                    .filter(loss -> loss.kind() != Loss.Kind.REWRITTEN
-                            || !loss.terms().isEmpty())
+                    .filter(loss ->
+                            loss.kind() != Loss.Kind.REWRITTEN || !loss.terms().isEmpty())
                     .ifPresent(found::add);
         }
         return found;

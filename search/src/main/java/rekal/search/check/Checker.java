@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
 import rekal.search.statement.TextTerms;
@@ -20,10 +22,13 @@ public record Checker(Memory memory, ChangeAnalysis change, Authors authors) {
         List<Suspect> all = new ArrayList<>(returns);
         all.addAll(new RejectionFinder(memory, change, authors).find());
         // To put back what a commit replaced is also to take out what it added.
-        new UndoFinder(memory, change, authors).find().stream()
-                .filter(undone -> returns.stream().noneMatch(back -> Objects.equals(back.commit(), undone.commit())))
-                .sorted(Comparator.comparingDouble(undone -> -undone.offer().score()))
-                .forEach(all::add);
+        new UndoFinder(memory, change, authors)
+                .find().stream()
+                        .filter(undone ->
+                                returns.stream().noneMatch(back -> Objects.equals(back.commit(), undone.commit())))
+                        .sorted(Comparator.comparingDouble(
+                                undone -> -undone.offer().score()))
+                        .forEach(all::add);
         all.addAll(new LooseEndFinder(memory, change, authors).find());
         Awareness awareness = new Awareness(memory, authors);
         List<Suspect> told = new ArrayList<>();
@@ -38,12 +43,24 @@ public record Checker(Memory memory, ChangeAnalysis change, Authors authors) {
                 }
             }
         }
-        return findings;
+        return withoutPartsOfDecisions(findings);
+    }
+
+    /** Who knowingly reverses a commit's work in one file does so in the others too. */
+    private static List<Finding> withoutPartsOfDecisions(List<Finding> findings) {
+        Set<String> reversed = findings.stream()
+                .filter(finding -> finding.reversal() != null)
+                .flatMap(decision -> Stream.ofNullable(decision.commit()))
+                .collect(Collectors.toSet());
+        return findings.stream()
+                .filter(finding -> finding.reversal() != null || !reversed.contains(finding.commit()))
+                .toList();
     }
 
     /** One finding for what a commit did to a file is enough, and one for each thing that was said. */
     private static boolean repeats(Suspect suspect, Suspect earlier) {
-        boolean sameFile = suspect.hunk().file().path().equals(earlier.hunk().file().path());
+        boolean sameFile =
+                suspect.hunk().file().path().equals(earlier.hunk().file().path());
         boolean sameWork = suspect.commit() == null
                 ? suspect.code().equals(earlier.code())
                 : suspect.commit().equals(earlier.commit());

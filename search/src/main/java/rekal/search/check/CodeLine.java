@@ -17,7 +17,8 @@ import rekal.search.why.Comments;
  * @param place its place in its file, from 0
  */
 record CodeLine(int place, String text, List<String> tokens) {
-    private static final Pattern TOKEN = Pattern.compile("[\\p{L}\\p{N}_$]++|[=!<>]==?|&&|\\|\\||[^\\s;,(){}'\"`\\uFEFF]");
+    private static final Pattern TOKEN =
+            Pattern.compile("[\\p{L}\\p{N}_$]++|[=!<>]==?|&&|\\|\\||[^\\s;,(){}'\"`\\uFEFF]");
 
     private static final Pattern IMPORT = Pattern.compile(
             "(?:import|using|package|#include|extern crate)[ (<\"].*|from \\S+ import .*|use [\\w:]+::.*|} from .*|(?:\\w+ )?\"[\\w./-]+\"");
@@ -32,7 +33,7 @@ record CodeLine(int place, String text, List<String> tokens) {
             String text = file.get(at);
             List<String> tokens = text.length() > LONGEST
                     ? List.of()
-                    : TOKEN.matcher(Comments.codeOf(text))
+                    : TOKEN.matcher(Comments.codeOf(text).replace(":=", "="))
                             .results()
                             .map(MatchResult::group)
                             .toList();

@@ -62,6 +62,7 @@ final class Counterparts {
                 }
             }
         }
-        return candidates.stream().max(Comparator.comparingDouble(line -> removed.shareIn(line) + line.shareIn(removed)));
+        return candidates.stream()
+                .max(Comparator.comparingDouble(line -> removed.shareIn(line) + line.shareIn(removed)));
     }
 }

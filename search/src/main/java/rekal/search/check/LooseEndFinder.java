@@ -47,8 +47,14 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         for (Hunk hunk : change.hunks()) {
             if (touchesCode(hunk)) {
                 ChangedFile file = hunk.file();
-                int first = Math.clamp(hunk.span().oldStart() + 1L - (hunk.removed().isEmpty() ? AROUND : 0), 1, file.before().size());
-                int last = Math.clamp(hunk.span().oldEnd() + (hunk.removed().isEmpty() ? AROUND : 0L), first, file.before().size());
+                int first = Math.clamp(
+                        hunk.span().oldStart() + 1L - (hunk.removed().isEmpty() ? AROUND : 0),
+                        1,
+                        file.before().size());
+                int last = Math.clamp(
+                        hunk.span().oldEnd() + (hunk.removed().isEmpty() ? AROUND : 0L),
+                        first,
+                        file.before().size());
                 CodeContext context = CodeContext.ofLines(file.oldPath(), file.before(), first, last, "");
                 for (StoredNote note : notesOn(file, first, last, context)) {
                     add(remarks.of(note), hunk, remarks, found);
@@ -56,8 +62,7 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 namesOf(hunk).forEach(name -> byName.putIfAbsent(name, hunk));
             }
         }
-        for (Remarks.Remark remark :
-                remarks.on(byName.keySet(), OPEN_ENDS)) {
+        for (Remarks.Remark remark : remarks.on(byName.keySet(), OPEN_ENDS)) {
             Optional<String> name = byName.keySet().stream()
                     .filter(remark.quote().terms()::contains)
                     .findFirst();
@@ -80,7 +85,8 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         changed.removeIf(name::contains);
         return names == 1
                 || (names <= MOST_NAMES
-                        && WeightedTerms.of(quote.terms(), new Idf(memory.snapshot())).match(changed)
+                        && WeightedTerms.of(quote.terms(), new Idf(memory.snapshot()))
+                                        .match(changed)
                                 >= Ranker.UNDOES.threshold(Threshold.ABOUT_THE_LINE));
     }
 
@@ -124,10 +130,12 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 ? Math.clamp(hunk.span().oldStart(), 1, before.size())
                 : hunk.removed().getFirst().place() + 1;
         return Stream.concat(
-                        Stream.of(CodeContext.ofLines("", before, line, line, "").declaration()),
-                        hunk.removed().stream().flatMap(removed -> Declarations.nameIn(removed.text())
-                                .filter(name -> Declarations.declares(removed.text(), name))
-                                .stream()))
+                        Stream.of(
+                                CodeContext.ofLines("", before, line, line, "").declaration()),
+                        hunk.removed().stream()
+                                .flatMap(removed -> Declarations.nameIn(removed.text())
+                                        .filter(name -> Declarations.declares(removed.text(), name))
+                                        .stream()))
                 .flatMap(name -> CodeAnalyzer.INSTANCE.words(name).stream())
                 .filter(CodeAnalyzer.Word::joined)
                 .map(CodeAnalyzer.Word::term)

@@ -30,7 +30,8 @@ record Loss(Hunk hunk, Kind kind, List<CodeLine> lines, Set<String> terms) {
         return kind != Kind.ALTERED
                 && hunk.removed().size() > 1
                 && Declarations.blockIn(lines.getFirst().text()).isPresent()
-                && hunk.added().stream().noneMatch(line -> Declarations.blockIn(line.text()).isPresent());
+                && hunk.added().stream()
+                        .noneMatch(line -> Declarations.blockIn(line.text()).isPresent());
     }
 
     /** The number of the first line, in the file as it was. */

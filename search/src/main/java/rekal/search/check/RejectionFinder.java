@@ -59,11 +59,11 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         Map<String, Use> uses = newWords();
         Remarks remarks = new Remarks(memory, authors);
         List<Suspect> found = new ArrayList<>();
-        for (Remarks.Remark remark : remarks.on(
-                uses.keySet(), REFUSALS)) {
+        for (Remarks.Remark remark : remarks.on(uses.keySet(), REFUSALS)) {
             Optional<Use> use = forbiddenBy(remark, uses);
             if (use.isPresent() && remarks.stands(remark, Claim.REJECTION)) {
-                found.add(new Suspect(Finding.Kind.BRINGS_BACK, use.get().hunk(), use.get().line(), remark.scored(0), null));
+                found.add(new Suspect(
+                        Finding.Kind.BRINGS_BACK, use.get().hunk(), use.get().line(), remark.scored(0), null));
             }
         }
         return found;
@@ -74,13 +74,16 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         Map<String, Use> uses = new LinkedHashMap<>();
         Map<String, String> texts = new HashMap<>();
         for (Hunk hunk : change.hunks()) {
-            for (CodeLine line : FileKind.of(hunk.file().path()) == FileKind.CODE ? change.newLinesOf(hunk) : List.<CodeLine>of()) {
+            for (CodeLine line :
+                    FileKind.of(hunk.file().path()) == FileKind.CODE ? change.newLinesOf(hunk) : List.<CodeLine>of()) {
                 String before = texts.computeIfAbsent(
                         hunk.file().path(), _ -> String.join("\n", hunk.file().before()));
                 String code = Comments.codeOf(line.text());
                 for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(code)) {
                     String spelling = code.substring(word.start(), word.end());
-                    if (spelling.length() >= SHORTEST_NAME && !uses.containsKey(word.term()) && !before.contains(spelling)) {
+                    if (spelling.length() >= SHORTEST_NAME
+                            && !uses.containsKey(word.term())
+                            && !before.contains(spelling)) {
                         uses.put(word.term(), new Use(hunk, line, spelling));
                     }
                 }
@@ -102,9 +105,11 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         StoredNote note = remark.offer().note();
         boolean isRule = note == null ? remark.quote().is(Label.RULE) : note.kind() == StoredNote.Kind.RULE;
         Idf idf = new Idf(memory.snapshot());
-        for (String object : memory.splitter().labeller().ruledOutIn(remark.quote().text())) {
+        for (String object :
+                memory.splitter().labeller().ruledOutIn(remark.quote().text())) {
             WeightedTerms named = WeightedTerms.of(TextTerms.of(object), idf);
-            if (named.shared(uses.keySet()) >= Ranker.BRINGS_BACK.threshold(Threshold.NAMES_WHAT_IS_GIVEN_UP) * named.total()) {
+            if (named.shared(uses.keySet())
+                    >= Ranker.BRINGS_BACK.threshold(Threshold.NAMES_WHAT_IS_GIVEN_UP) * named.total()) {
                 for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(object)) {
                     Use use = uses.get(word.term());
                     if (use != null
@@ -164,12 +169,13 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     private Optional<Remarks.Remark> refusalOf(EditCatalog.Authored edit) throws IOException {
         int family = edit.member().family();
         StoredSession session = memory.snapshot().session(family);
-        Optional<StoredTurn> answer = new IndexedTurns(memory.snapshot()).of(family, edit.edit().time()).stream()
-                .filter(turn -> turn.role() == Role.HUMAN
-                        && turn.time() != null
-                        && turn.time().toEpochMilli() > edit.edit().time())
-                .findFirst()
-                .filter(turn -> authors.follow(turn.time()));
+        Optional<StoredTurn> answer = new IndexedTurns(memory.snapshot())
+                .of(family, edit.edit().time()).stream()
+                        .filter(turn -> turn.role() == Role.HUMAN
+                                && turn.time() != null
+                                && turn.time().toEpochMilli() > edit.edit().time())
+                        .findFirst()
+                        .filter(turn -> authors.follow(turn.time()));
         if (answer.isEmpty()) {
             return Optional.empty();
         }

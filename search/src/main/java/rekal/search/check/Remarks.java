@@ -65,7 +65,8 @@ record Remarks(Memory memory, Authors authors) {
             }
             if (snapshot.isNote(passage)) {
                 StoredNote note = new NoteIndex(snapshot).at(passage);
-                if (wanted.kinds().contains(note.kind()) && memory.audience().notes().test(note)) {
+                if (wanted.kinds().contains(note.kind())
+                        && memory.audience().notes().test(note)) {
                     remarks.add(of(note));
                 }
             } else if (session == family) {
@@ -85,8 +86,10 @@ record Remarks(Memory memory, Authors authors) {
         StoredSession session = memory.snapshot().session(number);
         for (Piece piece : memory.snapshot().pieces(passage)) {
             if (wanted.speakers().contains(piece.role())) {
-                TurnRef turn = new TurnRef(session.id(), piece.turn(), piece.role().turnRole(), piece.time());
-                for (Quote quote : Neighbours.quotes(memory.splitter().split(turn, piece.text()), Neighbours.Reach.NEEDED)) {
+                TurnRef turn =
+                        new TurnRef(session.id(), piece.turn(), piece.role().turnRole(), piece.time());
+                for (Quote quote :
+                        Neighbours.quotes(memory.splitter().split(turn, piece.text()), Neighbours.Reach.NEEDED)) {
                     if (wanted.quotes().test(quote)
                             && memory.audience().turns().test(turn)
                             && !new IndexedTurns(memory.snapshot()).isRewound(number, piece.turn())) {

@@ -64,7 +64,8 @@ final class Renames {
     }
 
     private static Optional<Set<Rename>> between(CodeLine before, CodeLine after) {
-        if (before.tokens().size() != after.tokens().size() || !stringsOf(before).equals(stringsOf(after))) {
+        if (before.tokens().size() != after.tokens().size()
+                || !stringsOf(before).equals(stringsOf(after))) {
             return Optional.empty();
         }
         Set<Rename> renames = new HashSet<>();

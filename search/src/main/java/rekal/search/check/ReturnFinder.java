@@ -92,7 +92,8 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         }
 
         Hunk largest() {
-            return Collections.max(hunks, Comparator.comparingInt(hunk -> linesOf(hunk).size()));
+            return Collections.max(
+                    hunks, Comparator.comparingInt(hunk -> linesOf(hunk).size()));
         }
     }
 
@@ -105,7 +106,8 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             Optional<CommitMessage> message = isNew ? memory.pastMessage(each.commit.sha()) : Optional.empty();
             if (message.isPresent()) {
                 explained.addAll(each.texts);
-                if (!authors.made(each.commit.sha(), memory.links(), each.largest().file().path())) {
+                if (!authors.made(
+                        each.commit.sha(), memory.links(), each.largest().file().path())) {
                     reasonFor(each, message.get()).ifPresent(found::add);
                 }
             }
@@ -123,7 +125,9 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 for (LineSnapshot.Hit hit : memory.lines().removing(line.text(), file.path())) {
                     boolean isThere = present.computeIfAbsent(
                                     file.path(),
-                                    _ -> file.before().stream().map(Hashes::dense).collect(Collectors.toSet()))
+                                    _ -> file.before().stream()
+                                            .map(Hashes::dense)
+                                            .collect(Collectors.toSet()))
                             .contains(Hashes.dense(line.text()));
                     if (!isThere && (hit.inThatFile() || line.weight() == 1) && !line.isImport()) {
                         byCommit.computeIfAbsent(hit.commit().sha(), _ -> new Return(hit.commit()))
@@ -135,7 +139,8 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         for (Hunk hunk : byCommit.isEmpty() ? List.<Hunk>of() : change.hunks()) {
             for (CodeLine line : change.gone(hunk)) {
                 memory.lines().adding(line.text(), hunk.file().oldPath()).stream()
-                        .flatMap(hit -> Stream.ofNullable(byCommit.get(hit.commit().sha())))
+                        .flatMap(hit ->
+                                Stream.ofNullable(byCommit.get(hit.commit().sha())))
                         .distinct()
                         .forEach(each -> each.undone += line.weight());
             }
@@ -174,11 +179,15 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 FeatureVector.NONE.with(Feature.REVERSED, each.isMostOfIt()).with(Feature.SHARE_OF_CHANGE, share);
         return offered.stream()
                 .filter(offer -> each.isMostOfIt() || tellsOfTheRemoval(offer))
-                .map(offer -> Ranker.BRINGS_BACK.rank(
-                        offer.quote(), offer.features().with(reversal), offer.detail()))
+                .map(offer ->
+                        Ranker.BRINGS_BACK.rank(offer.quote(), offer.features().with(reversal), offer.detail()))
                 .filter(offer -> offer.score() >= Ranker.BRINGS_BACK.threshold(Threshold.LEAST_SCORE))
                 .min(Candidate.bestFirst())
-                .or(() -> each.isMostOfIt() && share >= MOST_OF_A_COMMIT && FileKind.of(hunk.file().path()) == FileKind.CODE ? subjectOf(message) : Optional.empty())
+                .or(() -> each.isMostOfIt()
+                                && share >= MOST_OF_A_COMMIT
+                                && FileKind.of(hunk.file().path()) == FileKind.CODE
+                        ? subjectOf(message)
+                        : Optional.empty())
                 .map(offer -> new Suspect(
                         Finding.Kind.BRINGS_BACK,
                         hunk,
@@ -204,7 +213,9 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             NoteCommits today = new NoteCommits(memory.standings(), memory.links(), link.family(), all);
             notes = all.stream().filter(note -> commit.equals(today.of(note))).toList();
         }
-        notes = notes.stream().filter(note -> note.kind() != StoredNote.Kind.OPEN).toList();
+        notes = notes.stream()
+                .filter(note -> note.kind() != StoredNote.Kind.OPEN)
+                .toList();
         CodeWriter.Anchor edit = new CodeWriter.Anchor(link.member(), link.turn(), link.time());
         return notes.isEmpty()
                 ? offers.quotesOf(new CodeWriter(link.family(), List.of(edit), commit, false), memory::mayTell)
@@ -213,10 +224,11 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
 
     /** Where a commit is reversed, its subject tells what is lost, unless that was mere upkeep. */
     private Optional<Candidate<ReasonOffers.Offer>> subjectOf(CommitMessage message) {
-        Quote subject =
-                Quote.ofText(memory.splitter(), new TurnRef(message.sha(), 0, null, message.authored()), message.subject());
+        Quote subject = Quote.ofText(
+                memory.splitter(), new TurnRef(message.sha(), 0, null, message.authored()), message.subject());
         return Optional.of(subject)
                 .filter(_ -> subject.terms().size() > 2 && !subject.is(Label.CHORE))
-                .map(_ -> Ranker.BRINGS_BACK.rank(subject, FeatureVector.NONE, ReasonOffers.of(subject, message.author())));
+                .map(_ -> Ranker.BRINGS_BACK.rank(
+                        subject, FeatureVector.NONE, ReasonOffers.of(subject, message.author())));
     }
 }

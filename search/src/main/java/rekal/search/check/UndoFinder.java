@@ -63,9 +63,7 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .filter(loss -> Ranker.UNDOES.score(featuresOf(loss)) >= least)
                 .toList();
         WriterFinder writers = new WriterFinder(
-                memory.catalog(),
-                losses.stream().map(UndoFinder::placeOf).toList(),
-                authors.until());
+                memory.catalog(), losses.stream().map(UndoFinder::placeOf).toList(), authors.until());
         List<Suspect> found = new ArrayList<>();
         for (Loss loss : losses) {
             of(loss, writers.of(placeOf(loss))).ifPresent(found::add);
@@ -78,7 +76,8 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     }
 
     private Optional<Suspect> of(Loss loss, List<WriterFinder.Writer> all) throws IOException {
-        if (!all.isEmpty() && authors.changed(all.getFirst().family(), loss.file().path())) {
+        if (!all.isEmpty()
+                && authors.changed(all.getFirst().family(), loss.file().path())) {
             return Optional.empty();
         }
         List<WriterFinder.Writer> writers = all.stream()
@@ -163,7 +162,8 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                     .forEach(hit -> weights.merge(hit.commit(), (double) line.weight() / hits.size(), Double::sum));
         }
         return weights.keySet().stream()
-                .filter(commit -> !authors.made(commit.sha(), memory.links(), loss.file().path()))
+                .filter(commit ->
+                        !authors.made(commit.sha(), memory.links(), loss.file().path()))
                 .sorted(Comparator.<LineSnapshot.Commit>comparingDouble(commit -> -weights.getOrDefault(commit, 0d))
                         .thenComparingLong(commit -> -commit.time()))
                 .limit(MOST_WRITERS)
@@ -176,7 +176,9 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .with(Feature.ALTERED, loss.kind() == Loss.Kind.ALTERED)
                 .with(Feature.LOST_LINES, Math.max(0, Math.log(loss.lines().size() / FEW_LOST)))
                 .with(Feature.UNUSED, loss.isOfADeclaration())
-                .with(Feature.CHANGE_SIZE, Math.log(Math.clamp(change.size(), SMALL_CHANGE, LARGE_CHANGE) / SMALL_CHANGE));
+                .with(
+                        Feature.CHANGE_SIZE,
+                        Math.log(Math.clamp(change.size(), SMALL_CHANGE, LARGE_CHANGE) / SMALL_CHANGE));
     }
 
     private List<Candidate<ReasonOffers.Offer>> ranked(List<Candidate<ReasonOffers.Offer>> offers, Loss loss) {
@@ -211,13 +213,12 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         return offer.detail().note() == null
                 && (quote.is(Label.REASON) || quote.is(Label.RULE))
                 && quote.length() <= ONE_SENTENCE
-                && offer.features().valueOf(Feature.CODE) >= Ranker.UNDOES.threshold(Threshold.ABOUT_THE_LINE);
+                && offer.features().valueOf(Feature.CODE) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE);
     }
 
     /** Rewritten code mostly still serves its reason, unless that names what is gone. A message mostly only lists what was done. */
     private static boolean isAbout(Loss loss, Quote quote, FeatureVector features) {
-        boolean namesTheLoss =
-                features.valueOf(Feature.LOST_CODE) >= Ranker.UNDOES.threshold(Threshold.ABOUT_THE_LINE);
+        boolean namesTheLoss = features.valueOf(Feature.LOST_CODE) >= Ranker.UNDOES.threshold(Threshold.ABOUT_THE_LINE);
         boolean saysWhy = quote.givesAReason() || quote.is(Label.FAULT) || quote.is(Label.RULE);
         return (loss.kind() != Loss.Kind.REWRITTEN || namesTheLoss)
                 && (quote.turn().role() != null || saysWhy);
@@ -229,10 +230,11 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         if (offer.detail().reason().kind() == Reason.Kind.COMMIT) {
             return memory.baseline().includes(offer.quote().turn().source());
         }
-        boolean isOnTheLines = change.applies()
-                && (offer.features().valueOf(Feature.COVERS) > 0 || offers.areNamedBy(offer.quote()));
+        boolean isOnTheLines =
+                change.applies() && (offer.features().valueOf(Feature.COVERS) > 0 || offers.areNamedBy(offer.quote()));
         if (note == null) {
-            return isOnTheLines || !memory.standings().of(offer.quote(), Claim.DESIGN).isDead();
+            return isOnTheLines
+                    || !memory.standings().of(offer.quote(), Claim.DESIGN).isDead();
         }
         return (isOnTheLines && !new NoteIndex(memory.snapshot()).isReplaced(note))
                 || !memory.standings().of(note, memory.splitter()).isDead();
@@ -245,7 +247,8 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     }
 
     /** Null for lines that are not committed yet. */
-    private @Nullable String commitOf(Reason reason, List<LineSnapshot.Commit> commits, List<WriterFinder.Writer> writers) {
+    private @Nullable String commitOf(
+            Reason reason, List<LineSnapshot.Commit> commits, List<WriterFinder.Writer> writers) {
         Stream<String> linked = writers.stream().flatMap(writer -> {
             CodeChanges.Edit edit = writer.edits().getFirst().edit();
             return memory.links().commitsOf(writer.family()).stream()
@@ -253,10 +256,7 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                     .map(LinkedCommit::sha)
                     .limit(MOST_WRITERS);
         });
-        return Stream.of(
-                        Stream.ofNullable(reason.commit()),
-                        commits.stream().map(LineSnapshot.Commit::sha),
-                        linked)
+        return Stream.of(Stream.ofNullable(reason.commit()), commits.stream().map(LineSnapshot.Commit::sha), linked)
                 .flatMap(Function.identity())
                 .filter(memory.baseline()::includes)
                 .findFirst()

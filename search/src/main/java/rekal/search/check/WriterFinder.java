@@ -86,7 +86,8 @@ final class WriterFinder {
                 writer.lines().add(line);
                 if (!writer.edits().contains(edit)) {
                     writer.edits().add(edit);
-                    writer.edits().sort(Comparator.comparingLong(each -> each.edit().time()));
+                    writer.edits()
+                            .sort(Comparator.comparingLong(each -> each.edit().time()));
                 }
             });
         }
@@ -102,7 +103,8 @@ final class WriterFinder {
             place.around(line)
                     .distinct()
                     .forEach(near -> editsOf(near)
-                            .forEach(each -> support.computeIfPresent(each, (_, sum) -> sum + LineWeights.weight(near))));
+                            .forEach(each ->
+                                    support.computeIfPresent(each, (_, sum) -> sum + LineWeights.weight(near))));
         }
         support.entrySet()
                 .removeIf(each ->
@@ -111,7 +113,8 @@ final class WriterFinder {
         return support.entrySet().stream()
                 .filter(each -> each.getValue() >= AS_LIKELY * best)
                 .map(Map.Entry::getKey)
-                .min(Comparator.<EditCatalog.Authored>comparingLong(each -> each.edit().time())
+                .min(Comparator.<EditCatalog.Authored>comparingLong(
+                                each -> each.edit().time())
                         .thenComparingInt(each -> each.member().number())
                         .thenComparing(each -> each.edit().path()));
     }

@@ -16,12 +16,16 @@ public final class EditRecall {
         Reason reason = finding.reason();
         Reason.Note note = reason.note();
         // In quotation marks, so that even a rule reads as something that was once noted.
-        String words = note == null ? reason.text() : Reason.Note.labelOf(note.reworded()) + ": “" + reason.text() + "”";
+        String words =
+                note == null ? reason.text() : Reason.Note.labelOf(note.reworded()) + ": “" + reason.text() + "”";
         Explanation.Place place = reason.place();
         String source = place == null ? requireNonNull(reason.commit()) : place.sessionId();
         int turn = place == null ? Reminder.NO_TURN : place.turn();
         return new Reminder(
-                Hashes.text(note == null ? source + " " + turn : note.id()), openingOf(finding) + ":\n" + words, source, turn);
+                Hashes.text(note == null ? source + " " + turn : note.id()),
+                openingOf(finding) + ":\n" + words,
+                source,
+                turn);
     }
 
     private static String openingOf(Finding finding) {

@@ -43,10 +43,10 @@ public final class Cues implements Labeller {
     private static final String CLAUSE_ENDS = ",:;.!—–-";
     private static final Pattern AFTER_INTERJECTION = Pattern.compile("(?:[,!.:]| [-–—]) +");
 
-    /** What a reversal gives up ends at the next stop, or at a word that starts something else. */
     /** What stands between the thing and the verb in "Redis was tried and dropped". */
     private static final Pattern PASSIVE = Pattern.compile(" (?:was|were) (?:\\w+ (?:and|but|then) )?");
 
+    /** What a reversal gives up ends at the next stop, or at a word that starts something else. */
     private static final Pattern END_OF_OBJECT =
             Pattern.compile("[,;(—]|[.:](?: |$)| (?:with|to|for|in|because|since|so|and|which|-) |$");
 
@@ -154,7 +154,8 @@ public final class Cues implements Labeller {
         List<String> objects = objectsOf(Label.PROHIBITION, text);
         String folded = folded(text);
         Matcher passive = PASSIVE.matcher(folded);
-        if (passive.find() && cuesAt(folded, passive.end()).stream().anyMatch(cue -> cue.label() == Label.PROHIBITION)) {
+        if (passive.find()
+                && cuesAt(folded, passive.end()).stream().anyMatch(cue -> cue.label() == Label.PROHIBITION)) {
             objects.add(text.substring(0, passive.start()));
         }
         return objects;

@@ -36,6 +36,7 @@ class ChangeAnalysisTest {
             static final int MAX_WEIGHT = 30;      § static final int HEAVIEST = 30;
             void leave(Parcel parcel) {            § void dropOff(Parcel item) {
             weight := scale.read(parcel)           § grams := scale.read(parcel)
+            weight := scale.read(parcel)           § weight = scale.read(parcel)
             carrier.book(parcel);~carrier.bill(x); § courier.book(parcel);~courier.bill(x);
             book(parcel);~bill(parcel);~log(all);  § log(all);~book(parcel);~bill(parcel);
             import java.util.concurrent.Semaphore; § ¶¶
