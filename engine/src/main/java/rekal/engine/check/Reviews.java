@@ -35,6 +35,8 @@ public record Reviews(ReadView view) {
     private static final int COMMITS_OF_A_TURN = 3;
 
     /**
+     * A check, and the block that is made of it.
+     *
      * @param markdown empty if there is nothing to tell
      * @param notes for the user, and not for the reviewer
      */

@@ -1,11 +1,8 @@
 package rekal.search.check;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -124,24 +121,16 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     }
 
     private List<Suspect> byLines() throws IOException {
-        Map<WriterFinder.Place, Hunk> places = new IdentityHashMap<>();
-        List<WriterFinder.Place> inOrder = new ArrayList<>();
-        for (Hunk hunk : change.hunks()) {
-            List<CodeLine> lines = change.newLinesOf(hunk).stream()
-                    .filter(line -> !line.isImport() && line.weight() >= LEAST_WEIGHT)
-                    .toList();
-            inOrder.add(new WriterFinder.Place(hunk.file().path(), hunk.file().after(), lines));
-            places.put(inOrder.getLast(), hunk);
-        }
-        WriterFinder writers = new WriterFinder(memory.catalog(), inOrder, authors.until());
+        WriterFinder writers = new WriterFinder(
+                memory.catalog(), change.hunks().stream().map(this::placeOf).toList(), authors.until());
         List<Suspect> found = new ArrayList<>();
-        for (WriterFinder.Place place : inOrder) {
-            for (WriterFinder.Writer writer : writers.of(place)) {
-                if (isAnothersAttempt(writer, place.path())) {
+        for (Hunk hunk : change.hunks()) {
+            for (WriterFinder.Writer writer : writers.of(placeOf(hunk))) {
+                if (isAnothersAttempt(writer, hunk.file().path())) {
                     refusalOf(writer.edits().getFirst())
                             .ifPresent(remark -> found.add(new Suspect(
                                     Finding.Kind.BRINGS_BACK,
-                                    requireNonNull(places.get(place)),
+                                    hunk,
                                     writer.lines().getFirst(),
                                     remark.scored(0),
                                     null)));
@@ -149,6 +138,13 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             }
         }
         return found;
+    }
+
+    private WriterFinder.Place placeOf(Hunk hunk) {
+        List<CodeLine> lines = change.newLinesOf(hunk).stream()
+                .filter(line -> !line.isImport() && line.weight() >= LEAST_WEIGHT)
+                .toList();
+        return new WriterFinder.Place(hunk.file().path(), hunk.file().after(), lines);
     }
 
     /** Whether another family wrote enough of these lines, and none of its commits had them. */

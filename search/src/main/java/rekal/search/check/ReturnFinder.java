@@ -47,7 +47,7 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     /** What a change puts back of one commit's removals. */
     private static final class Return {
         private final LineSnapshot.Commit commit;
-        private final Map<Hunk, List<CodeLine>> lines = new IdentityHashMap<>();
+        private final IdentityHashMap<Hunk, List<CodeLine>> lines = new IdentityHashMap<>();
         private final List<Hunk> hunks = new ArrayList<>();
         private final Set<String> texts = new LinkedHashSet<>();
         private double weight;

@@ -97,7 +97,8 @@ final class WriterFinder {
     }
 
     private Optional<EditCatalog.Authored> writerOf(CodeLine line, Place place) {
-        Map<EditCatalog.Authored, Double> support = new IdentityHashMap<>();
+        // An edit's own hash code would go through all the work of its session.
+        IdentityHashMap<EditCatalog.Authored, Double> support = new IdentityHashMap<>();
         editsOf(line.text()).filter(each -> each.edit().time() <= until).forEach(each -> support.put(each, 0d));
         if (!support.isEmpty()) {
             place.around(line)
