@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
@@ -28,9 +29,9 @@ public record DiffReader(Repository repository) {
         return read("diff-index", "--cached", base);
     }
 
-    /** With the files that are neither tracked nor ignored. */
-    public List<ChangedFile> toWorkTree(String base) {
-        AsyncTask<List<ChangedFile>> untracked = AsyncTask.start(this::untracked);
+    /** With those of the files that are neither tracked nor ignored whose paths are {@code wanted}. */
+    public List<ChangedFile> toWorkTree(String base, Predicate<String> wanted) {
+        AsyncTask<List<ChangedFile>> untracked = AsyncTask.start(() -> untracked(wanted));
         return Stream.concat(read("diff-index", base).stream(), untracked.result().stream())
                 .toList();
     }
@@ -44,14 +45,15 @@ public record DiffReader(Repository repository) {
         return (repository.workTree() == null ? repository : repository.in(repository.root())).git();
     }
 
-    private List<ChangedFile> untracked() {
+    private List<ChangedFile> untracked(Predicate<String> wanted) {
         List<ChangedFile> files = new ArrayList<>();
         long bytes = 0;
         for (String path : git().require("ls-files", "-z", "--others", "--exclude-standard")
                 .fields()) {
             Path file = repository.root().resolve(path);
             long size = file.toFile().length();
-            if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+            if (wanted.test(path)
+                    && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
                     && Files.isReadable(file)
                     && size <= History.MAX_FILE_BYTES) {
                 String text = SafeFiles.read(file);

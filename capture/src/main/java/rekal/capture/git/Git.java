@@ -199,6 +199,8 @@ public final class Git {
                 new ProcessBuilder(command).directory(environment.folder().toFile());
         builder.environment().clear();
         builder.environment().putAll(environment.variables());
+        // It would override the lines of context that a patch is asked for with.
+        builder.environment().remove("GIT_DIFF_OPTS");
         builder.environment().putAll(Map.of("GIT_NO_LAZY_FETCH", "1", "GIT_OPTIONAL_LOCKS", "0", "LANGUAGE", "en"));
         try {
             Process process = builder.start();

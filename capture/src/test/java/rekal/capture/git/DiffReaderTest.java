@@ -49,13 +49,16 @@ class DiffReaderTest {
         sandbox.git("commit", "--quiet", "--message", "Begin");
         before.keySet().forEach(path -> Sandbox.write(sandbox.folder.resolve(path), text.get() + "ed"));
 
-        assertThat(readerOf(sandbox).toWorkTree("HEAD")).hasSize(before.size()).allSatisfy(file -> {
-            String now = Sandbox.read(sandbox.folder.resolve(file.path()));
-            assertThat(file.before()).isEqualTo(before.get(file.path()).lines().toList());
-            assertThat(applied(file)).isEqualTo(now.lines().toList());
-            assertThat(applied(ChangedFile.between(file.path(), before.get(file.path()), now)))
-                    .isEqualTo(now.lines().toList());
-        });
+        assertThat(readerOf(sandbox).toWorkTree("HEAD", _ -> true))
+                .hasSize(before.size())
+                .allSatisfy(file -> {
+                    String now = Sandbox.read(sandbox.folder.resolve(file.path()));
+                    assertThat(file.before())
+                            .isEqualTo(before.get(file.path()).lines().toList());
+                    assertThat(applied(file)).isEqualTo(now.lines().toList());
+                    assertThat(applied(ChangedFile.between(file.path(), before.get(file.path()), now)))
+                            .isEqualTo(now.lines().toList());
+                });
     }
 
     @Test
@@ -69,7 +72,7 @@ class DiffReaderTest {
         Sandbox.write(sandbox.folder.resolve("image.png"), "\0binary\n");
         sandbox.folder = sandbox.folder.resolve("sub");
 
-        assertThat(readerOf(sandbox).toWorkTree("HEAD"))
+        assertThat(readerOf(sandbox).toWorkTree("HEAD", _ -> true))
                 .map(file -> file.path() + file.before() + file.after())
                 .containsExactly("old.txt[gone][]", "sub/new.txt[][here]");
     }

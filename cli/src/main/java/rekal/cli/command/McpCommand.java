@@ -12,7 +12,7 @@ import rekal.engine.agents.Registration;
 
 @Command(
         description = {
-            "Serve search, show, why and digest to an agent over MCP.",
+            "Serve search, show, why, check and digest to an agent over MCP.",
             "It speaks on stdin and stdout until the agent closes them. 'rekal init --agent NAME' registers it."
         },
         footer = {"  rekal mcp", "  rekal mcp --repo ~/src/app"})

@@ -12,7 +12,7 @@ public record CheckText(Console console, boolean explain) {
         if (report.findings().isEmpty()) {
             console.print(
                     report.files() == 0
-                            ? "There is no change to check."
+                            ? "No line has changed."
                             : "Nothing on record speaks against this change (" + Text.count(report.files(), "file")
                                     + ").");
         }
@@ -28,7 +28,7 @@ public record CheckText(Console console, boolean explain) {
         }
         if (!report.decisions().isEmpty()) {
             console.print("");
-            console.print(console.styled(Style.BOLD, "Decided anew by the conversation behind this change:"));
+            console.print(console.styled(Style.BOLD, "Knowingly reversed by the conversation behind this change:"));
         }
         for (Finding decision : report.decisions()) {
             console.print("");
@@ -44,7 +44,7 @@ public record CheckText(Console console, boolean explain) {
         ReasonText reasons = new ReasonText(console, false, new StandingText(console));
         Reason reversal = finding.reversal();
         reasons.print(finding.reason(), reversal == null ? "" : "then");
-        if (explain) {
+        if (explain && !finding.shares().isEmpty()) {
             new QuoteText(console).score(finding.shares()).forEach(console::print);
         }
         if (reversal != null) {

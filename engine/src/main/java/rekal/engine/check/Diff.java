@@ -16,7 +16,7 @@ import rekal.capture.git.DiffReader;
 import rekal.capture.git.History;
 import rekal.capture.git.HistoryView;
 import rekal.capture.git.Repository;
-import rekal.capture.git.Revisions;
+import rekal.index.line.FileKind;
 import rekal.search.digest.TurnRange;
 
 /**
@@ -35,7 +35,13 @@ record Diff(@Nullable String base, @Nullable String head, boolean uncommitted, L
         String head = repository.headCommit().orElse(null);
         String base = head == null ? null : forkPointOf(head, repository);
         DiffReader reader = new DiffReader(repository);
-        return new Diff(base, head, true, reader.toWorkTree(requireNonNullElseGet(base, reader::emptyTree)));
+        return new Diff(
+                base,
+                head,
+                true,
+                reader.toWorkTree(
+                        requireNonNullElseGet(base, reader::emptyTree),
+                        path -> FileKind.of(path) != FileKind.GENERATED));
     }
 
     static Diff ofStaged(Repository repository) {
@@ -51,7 +57,12 @@ record Diff(@Nullable String base, @Nullable String head, boolean uncommitted, L
         String to = range.matches() ? orHead(range.group(2)) : target;
         String from = range.matches() ? orHead(range.group(1)) : target + "^";
         Map<String, String> commits = repository.resolve(List.of(from, to));
-        String head = commits.containsKey(to) ? commits.get(to) : new Revisions(repository).requireCommit(to);
+        String head = commits.get(to);
+        if (head == null) {
+            throw new RekalException(
+                    "'" + to
+                            + "' is not a commit of this repository. Give a commit, a range such as main..HEAD, or nothing for the work tree.");
+        }
         String start = commits.get(from);
         if (start == null
                 && (range.matches() || new HistoryView(repository).cutOff().contains(head))) {

@@ -70,7 +70,8 @@ public record Digests(ReadView view) {
         Provenance provenance = view.allLinksWith(TurnRangeFinder.commitsOf(view.repository(), range));
         TurnRangeFinder.Found found = new TurnRangeFinder(view, request, provenance::links).findCommits(range);
         if (found.ranges().isEmpty()) {
-            return ReviewSummary.NONE.noting(found.notes());
+            // A change that no session made is nothing to warn of.
+            return ReviewSummary.NONE;
         }
         Digester digester =
                 new Digester(found.work().title(), found.ranges(), found.work().outline(), request, view.splitter());

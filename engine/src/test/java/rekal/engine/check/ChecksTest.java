@@ -150,6 +150,37 @@ class ChecksTest extends InEngineRepository {
     }
 
     @Test
+    void whoGivesTheReasonToObjectHasNotReversedIt() {
+        explains();
+        ClaudeTranscript session = work.next(repository.claude())
+                .human("Don't touch the lifetime, a suspension must take effect on every server quickly.");
+        work.next(lengthens(session))
+                .human("Why did you do that? Now a suspension takes effect on every server far too late.");
+
+        assertThat(findings()).hasSize(1);
+        assertThat(check(null, false).decisions()).isEmpty();
+    }
+
+    @Test
+    void aFixOfOneLineIsToldAlsoAmidOtherWorkAndWithoutAWordSuchAsBecause() {
+        String sync = "    file.sync_data()?;\n";
+        String code = "fn append(file: &mut File, record: &[u8]) {\n    file.write_all(record)?;\n" + sync + "}\n";
+        String reason = "I added sync_data after the write; without it a power cut loses records that we acknowledged.";
+        work.type("wal.rs", code.replace(sync, ""));
+        work.commit("Add the log");
+        work.next(repository.claude())
+                .human("We lost writes when the box lost power")
+                .edit(work.type("wal.rs", code), sync)
+                .assistant(reason);
+        work.commit("Make the log durable");
+
+        work.type("wal.rs", code.replace(sync, ""));
+        work.type("Retry.java", RETRY);
+
+        assertThat(summaries()).singleElement().asString().contains("undoes wal.rs:3", reason);
+    }
+
+    @Test
     void aPersonsRuleInPlainWordsIsToldWhenItsLineIsDeleted() {
         String guard = "    if (p.cover > 0) return false;\n";
         String code = "boolean mayDropOff(Item p) {\n" + guard + "    return p.address.hasPorch();\n}\n";
@@ -232,7 +263,7 @@ class ChecksTest extends InEngineRepository {
         work.type("Cache.java", CACHE);
         work.type("Store.java", "final class Store {\n    Client client = Redis.connect(address);\n}\n");
         assertThat(summaries()).containsExactly("brings-back Store.java:2 " + rule);
-        work.type("Store.java", "final class Store {\n    Client client = Server.connect(address);\n}\n");
+        work.type("Store.java", "final class Store {\n    Client client = Server.connect(\"not redis at all\");\n}\n");
         assertThat(findings()).isEmpty();
     }
 

@@ -14,7 +14,7 @@ public final class LineWeights {
     private LineWeights() {}
 
     /** Whether some substring of a line has this hash. The line is without white space. */
-    static boolean hasPart(String line, long hash) {
+    public static boolean hasPart(String line, long hash) {
         return line.length() <= MAX_SEARCHED_LENGTH
                 && IntStream.range(0, line.length())
                         .anyMatch(from -> IntStream.rangeClosed(from + 2, line.length())

@@ -99,7 +99,9 @@ final class Awareness {
                                                 .split(place, turn.turn().content()),
                                         Neighbours.Reach.BLOCK)
                                 .stream()
-                                .filter(quote -> Prose.isMostlyWords(quote.text()) && criteria.isPassedBy(quote))
+                                .filter(quote -> Prose.isMostlyWords(quote.text())
+                                        && !objects(quote)
+                                        && criteria.isPassedBy(quote))
                                 .findFirst();
                 if (words.isPresent()) {
                     return Optional.of(
@@ -109,6 +111,15 @@ final class Awareness {
             }
         }
         return Optional.empty();
+    }
+
+    /** Who gives the reason in order to forbid the change, to doubt it or to complain of it has decided nothing. */
+    private static boolean objects(Quote quote) {
+        return quote.isQuestion()
+                || (quote.turn().role() == Role.HUMAN
+                        && (quote.is(Label.REFUSAL)
+                                || quote.is(Label.RULE)
+                                || quote.wholeTurn().stream().anyMatch(statement -> statement.is(Label.PUSHBACK))));
     }
 
     private List<Turn> turnsOf(int family) throws IOException {
@@ -167,6 +178,7 @@ final class Awareness {
 
         boolean isPassedBy(Quote quote) {
             boolean goesBack = quote.is(Label.RESTORATION)
+                    && !quote.is(Label.NEGATION)
                     && ((bringsBack && code.match(quote.terms()) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE))
                             || (commit != null && quote.text().contains(commit)));
             return goesBack || hasTheReason(quote.terms());

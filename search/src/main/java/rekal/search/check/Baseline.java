@@ -37,7 +37,17 @@ public final class Baseline {
                         word,
                         _ -> repository
                                 .git()
-                                .run("grep", "-qIiF", "-e", word, commit, "--", ":/", ":(top,exclude)*.md")
+                                .run(
+                                        "grep",
+                                        "-qIiF",
+                                        "-e",
+                                        word,
+                                        commit,
+                                        "--",
+                                        ":/",
+                                        ":(top,exclude)*.md*",
+                                        ":(top,exclude)*.rst",
+                                        ":(top,exclude)*.adoc")
                                 .succeeded());
     }
 }

@@ -3,6 +3,7 @@ package rekal.search.check;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,9 @@ public final class ChangeAnalysis {
     private final Map<String, Shingles> addedByFile = new HashMap<>();
     private final Map<String, List<CodeLine>> addedLines = new HashMap<>();
     private final Map<String, Set<String>> addedTerms = new HashMap<>();
+    private final IdentityHashMap<Hunk, List<CodeLine>> newLines = new IdentityHashMap<>();
+    private final IdentityHashMap<Hunk, List<CodeLine>> goneLines = new IdentityHashMap<>();
+    private final Map<String, Double> sizes = new HashMap<>();
     private final Counterparts counterparts;
     private final Renames renames = new Renames();
     private final List<Loss> losses = new ArrayList<>();
@@ -51,10 +55,11 @@ public final class ChangeAnalysis {
         }
         List<Hunk> ofCode = all.stream().filter(ChangeAnalysis::isOfCode).toList();
         hunks = ofCode.isEmpty() ? all : ofCode;
-        size = hunks.stream()
-                .flatMap(hunk -> Stream.concat(gone(hunk).stream(), newLinesOf(hunk).stream()))
-                .mapToDouble(CodeLine::weight)
-                .sum();
+        for (Hunk hunk : hunks) {
+            Stream.concat(gone(hunk).stream(), newLinesOf(hunk).stream())
+                    .forEach(line -> sizes.merge(hunk.file().path(), (double) line.weight(), Double::sum));
+        }
+        size = sizes.values().stream().mapToDouble(Double::doubleValue).sum();
         counterparts = new Counterparts(hunks);
         for (Hunk hunk : hunks) {
             gone(hunk).forEach(line -> counterparts.of(line, hunk).ifPresent(after -> renames.learn(line, after)));
@@ -104,12 +109,19 @@ public final class ChangeAnalysis {
 
     /** The lines that a hunk adds, and that were not moved there. */
     List<CodeLine> newLinesOf(Hunk hunk) {
-        return hunk.added().stream().filter(line -> !removed.have(line)).toList();
+        return newLines.computeIfAbsent(
+                hunk,
+                _ -> hunk.added().stream().filter(line -> !removed.have(line)).toList());
     }
 
     /** The weight of the lines that it takes out and puts in. */
     double size() {
         return size;
+    }
+
+    /** The same in one file. */
+    double sizeIn(ChangedFile file) {
+        return sizes.getOrDefault(file.path(), 0d);
     }
 
     /** The words of all the code that is added to a file. */
@@ -121,9 +133,11 @@ public final class ChangeAnalysis {
     /** The lines that a hunk removes, and that were not moved away. A short one is in another file only by chance. */
     List<CodeLine> gone(Hunk hunk) {
         Shingles inTheFile = addedByFile.getOrDefault(hunk.file().path(), added);
-        return hunk.removed().stream()
-                .filter(line -> !line.isImport() && !(line.weight() < 1 ? inTheFile : added).have(line))
-                .toList();
+        return goneLines.computeIfAbsent(
+                hunk,
+                _ -> hunk.removed().stream()
+                        .filter(line -> !line.isImport() && !(line.weight() < 1 ? inTheFile : added).have(line))
+                        .toList());
     }
 
     /** A distinctive line that lives on parts the lost ones before it from those after it. */
@@ -153,7 +167,7 @@ public final class ChangeAnalysis {
 
     private Set<String> lostTermsOf(List<CodeLine> lines, Hunk hunk) {
         Set<String> terms = CodeLine.termsOf(lines);
-        terms.removeAll(termsAddedTo(hunk.file()));
+        terms.removeIf(termsAddedTo(hunk.file())::contains);
         terms.removeAll(CodeLine.termsOf(lines.stream()
                 .flatMap(line -> counterparts.of(line, hunk).stream())
                 .toList()));

@@ -23,13 +23,15 @@ record CodeLine(int place, String text, List<String> tokens) {
     private static final Pattern IMPORT = Pattern.compile(
             "(?:import|using|package|#include|extern crate)[ (<\"].*|from \\S+ import .*|use [\\w:]+::.*|} from .*|(?:\\w+ )?\"[\\w./-]+\"");
 
+    private static final String DOCSTRING = "\"\"\"";
+
     /** A longer line is data or minified code. */
     private static final int LONGEST = 1000;
 
     /** Those of some lines that have a word of code. */
     static List<CodeLine> in(List<String> file, int from, int to) {
         List<CodeLine> lines = new ArrayList<>();
-        for (int at = from; at < to; at++) {
+        for (int at = afterDocstring(file, from, to); at < to; at = afterDocstring(file, at + 1, to)) {
             String text = file.get(at);
             List<String> tokens = text.length() > LONGEST
                     ? List.of()
@@ -42,6 +44,19 @@ record CodeLine(int place, String text, List<String> tokens) {
             }
         }
         return lines;
+    }
+
+    /** The place after the docstring that starts at a place, or else that place. */
+    private static int afterDocstring(List<String> file, int at, int to) {
+        if (at < to && file.get(at).strip().startsWith(DOCSTRING)) {
+            String rest = file.get(at).strip().substring(DOCSTRING.length());
+            for (int end = at; end < to; end++) {
+                if ((end == at ? rest : file.get(end)).contains(DOCSTRING)) {
+                    return end + 1;
+                }
+            }
+        }
+        return at;
     }
 
     static boolean isWord(String token) {

@@ -79,6 +79,7 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(code)) {
                     String spelling = code.substring(word.start(), word.end());
                     if (spelling.length() >= SHORTEST_NAME
+                            && (line.isImport() || isUsedAsAName(word, code))
                             && !uses.containsKey(word.term())
                             && !before.contains(spelling)) {
                         uses.put(word.term(), new Use(hunk, line, spelling));
@@ -89,9 +90,23 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         return uses;
     }
 
+    /** A plain word may also be a variable or part of a message. As the name of a library, it is called, qualified or quoted alone. */
+    private static boolean isUsedAsAName(CodeAnalyzer.Word word, String code) {
+        int end = word.end();
+        while (end < code.length() && Character.isJavaIdentifierPart(code.charAt(end))) {
+            end++;
+        }
+        char next = end < code.length() ? code.charAt(end) : ' ';
+        char previous = word.start() > 0 ? code.charAt(word.start() - 1) : ' ';
+        return word.joined() || ".(:<=@/".indexOf(next) >= 0 || "\"'-".indexOf(previous) >= 0;
+    }
+
     private static boolean refuses(Quote quote) {
         return !quote.isQuestion()
-                && (quote.first().is(Label.REFUSAL) || quote.is(Label.RULE) || quote.is(Label.REJECTION));
+                && (quote.first().is(Label.REFUSAL)
+                        || quote.is(Label.RULE)
+                        || quote.is(Label.REJECTION)
+                        || (quote.is(Label.PROHIBITION) && quote.is(Label.REASON)));
     }
 
     /**
@@ -188,7 +203,11 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         return statements.stream()
                 .limit(1)
                 .map(first -> Neighbours.from(first, statements, Neighbours.LONGEST))
-                .filter(quote -> (refuses(quote) || quote.is(Label.PUSHBACK)) && quote.isInformative())
+                .filter(quote -> (quote.first().is(Label.REFUSAL)
+                                || quote.is(Label.REJECTION)
+                                || quote.is(Label.PUSHBACK)
+                                || quote.is(Label.RESTORATION))
+                        && quote.isInformative())
                 .filter(_ -> memory.audience().turns().test(turn))
                 .map(quote -> new Remarks.Remark(quote, ReasonOffers.of(quote, session.author())))
                 .findFirst();

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import rekal.capture.git.ChangedFile;
 import rekal.search.why.Comments;
 import rekal.search.why.Declarations;
@@ -22,6 +23,7 @@ final class Renames {
     private record Rename(String from, String to) {}
 
     private final Map<Rename, Integer> uses = new HashMap<>();
+    private final Map<String, Set<String>> declarations = new HashMap<>();
     private final Set<Rename> declared = new HashSet<>();
 
     /** Takes note of a line and its counterpart, if they differ only in names. */
@@ -45,13 +47,17 @@ final class Renames {
         // An agent renames in several edits, so the declaration may have its new name already.
         return declared.contains(rename)
                 || uses.getOrDefault(rename, 0) > 1
-                || (isDeclaredIn(file.after(), rename.to()) && !isDeclaredIn(file.after(), rename.from()));
+                || (isDeclaredIn(file, rename.to()) && !isDeclaredIn(file, rename.from()));
     }
 
-    private static boolean isDeclaredIn(List<String> file, String name) {
-        return file.stream()
-                .anyMatch(line -> line.contains(name)
-                        && Declarations.nameIn(line).filter(name::equals).isPresent());
+    private boolean isDeclaredIn(ChangedFile file, String name) {
+        return declarations
+                .computeIfAbsent(
+                        file.path(),
+                        _ -> file.after().stream()
+                                .flatMap(line -> Declarations.nameIn(line).stream())
+                                .collect(Collectors.toSet()))
+                .contains(name);
     }
 
     private static boolean declares(CodeLine line, String name) {

@@ -44,6 +44,9 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
 
     private static final double LEAST_WEIGHT = 0.5;
 
+    /** A line with this share of another's tokens may have replaced it. */
+    private static final double ALIKE = 0.6;
+
     /** What a change puts back of one commit's removals. */
     private static final class Return {
         private final LineSnapshot.Commit commit;
@@ -121,7 +124,8 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         Map<String, Set<String>> present = new HashMap<>();
         for (Hunk hunk : change.hunks()) {
             ChangedFile file = hunk.file();
-            for (CodeLine line : change.newLinesOf(hunk)) {
+            // A line that only lost its end looks as if it had been moved.
+            for (CodeLine line : change.gone(hunk).isEmpty() ? change.newLinesOf(hunk) : hunk.added()) {
                 for (LineSnapshot.Hit hit : memory.lines().removing(line.text(), file.path())) {
                     boolean isThere = present.computeIfAbsent(
                                     file.path(),
@@ -146,11 +150,25 @@ record ReturnFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             }
         }
         return byCommit.values().stream()
-                .filter(each -> each.commit.time() <= authors.until() && each.isNoChance())
+                .filter(each ->
+                        each.commit.time() <= authors.until() && each.isNoChance() && !keepsItsReplacement(each))
                 .sorted(Comparator.<Return>comparingDouble(each -> -each.weight)
                         .thenComparingLong(each -> -each.commit.time())
                         .thenComparing(each -> each.commit.sha()))
                 .toList();
+    }
+
+    /** Whether a line comes back beside the one that it was changed into, as a fallback or for another place. */
+    private boolean keepsItsReplacement(Return each) {
+        if (each.undone > 0 || each.texts.size() > 1) {
+            return false;
+        }
+        ChangedFile file = each.largest().file();
+        CodeLine returned = each.linesOf(each.largest()).getFirst();
+        return CodeLine.in(file.after(), 0, file.after().size()).stream()
+                .filter(line -> returned.shareIn(line) >= ALIKE)
+                .flatMap(line -> memory.lines().adding(line.text(), file.path()).stream())
+                .anyMatch(hit -> hit.inThatFile() && hit.commit().equals(each.commit));
     }
 
     private Optional<Suspect> reasonFor(Return each, CommitMessage message) throws IOException {

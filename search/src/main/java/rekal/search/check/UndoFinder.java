@@ -56,19 +56,38 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
 
     private static final double LARGE_CHANGE = 9;
 
+    /** What a line of another file adds to that size. */
+    private static final double OTHER_FILES = 0.1;
+
+    /** The reasons of only so many losses are looked for. */
+    private static final int MOST_LOSSES = 300;
+
     List<Suspect> find() throws IOException {
         // Reading a session takes time, so it is not done where even a convincing reason would score too low.
         double least = Ranker.UNDOES.threshold(Threshold.LEAST_SCORE) - Ranker.UNDOES.threshold(Threshold.CONVINCING);
         List<Loss> losses = change.losses().stream()
                 .filter(loss -> Ranker.UNDOES.score(featuresOf(loss)) >= least)
+                .sorted(Comparator.comparingDouble(loss -> -Ranker.UNDOES.score(featuresOf(loss))))
+                .limit(MOST_LOSSES)
                 .toList();
         WriterFinder writers = new WriterFinder(
                 memory.catalog(), losses.stream().map(UndoFinder::placeOf).toList(), authors.until());
         List<Suspect> found = new ArrayList<>();
         for (Loss loss : losses) {
-            of(loss, writers.of(placeOf(loss))).ifPresent(found::add);
+            of(loss, writersOf(loss, writers)).ifPresent(found::add);
         }
         return found;
+    }
+
+    private List<WriterFinder.Writer> writersOf(Loss loss, WriterFinder finder) {
+        List<WriterFinder.Writer> whole = finder.of(placeOf(loss));
+        return !whole.isEmpty() || loss.lines().size() > 1
+                ? whole
+                : commitsOf(loss).stream()
+                        .flatMap(commit ->
+                                Stream.ofNullable(memory.links().commits().get(commit.sha())))
+                        .flatMap(commit -> WriterFinder.ofAPart(placeOf(loss), commit, memory.catalog()).stream())
+                        .toList();
     }
 
     private static WriterFinder.Place placeOf(Loss loss) {
@@ -114,7 +133,7 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                         .ifPresent(message -> offered.addAll(offers.partsOf(message, commit.added() <= SMALL_COMMIT)));
             }
         }
-        for (Candidate<ReasonOffers.Offer> offer : ranked(offered, loss)) {
+        for (Candidate<ReasonOffers.Offer> offer : ranked(offered, loss, shareOfItsWork(loss, writers, commits))) {
             if (stands(offer, offers)) {
                 return Optional.of(new Suspect(
                         Finding.Kind.UNDOES,
@@ -125,6 +144,20 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             }
         }
         return Optional.empty();
+    }
+
+    /** Of the lines of their exchange, or else of their commit. Where they were all of it, all that was said there is about them. */
+    private double shareOfItsWork(Loss loss, List<WriterFinder.Writer> writers, List<LineSnapshot.Commit> commits)
+            throws IOException {
+        if (writers.isEmpty()) {
+            double lost = loss.lines().stream().mapToDouble(CodeLine::weight).sum();
+            return commits.isEmpty()
+                    ? 0
+                    : lost / Math.max(lost, commits.getFirst().added());
+        }
+        WriterFinder.Writer writer = writers.getFirst();
+        int written = ReasonOffers.linesOfTheExchange(writer.asCodeWriter(), memory.snapshot());
+        return (double) writer.lines().size() / Math.max(writer.lines().size(), written);
     }
 
     private static Set<String> pathsOf(List<WriterFinder.Writer> writers) {
@@ -171,25 +204,28 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     }
 
     private FeatureVector featuresOf(Loss loss) {
+        double inTheFile = change.sizeIn(loss.file());
+        double size = inTheFile + OTHER_FILES * (change.size() - inTheFile);
         return FeatureVector.NONE
                 .with(Feature.DELETED, loss.kind() == Loss.Kind.DELETED)
                 .with(Feature.ALTERED, loss.kind() == Loss.Kind.ALTERED)
                 .with(Feature.LOST_LINES, Math.max(0, Math.log(loss.lines().size() / FEW_LOST)))
                 .with(Feature.UNUSED, loss.isOfADeclaration())
-                .with(
-                        Feature.CHANGE_SIZE,
-                        Math.log(Math.clamp(change.size(), SMALL_CHANGE, LARGE_CHANGE) / SMALL_CHANGE));
+                .with(Feature.CHANGE_SIZE, Math.log(Math.clamp(size, SMALL_CHANGE, LARGE_CHANGE) / SMALL_CHANGE));
     }
 
-    private List<Candidate<ReasonOffers.Offer>> ranked(List<Candidate<ReasonOffers.Offer>> offers, Loss loss) {
+    private List<Candidate<ReasonOffers.Offer>> ranked(
+            List<Candidate<ReasonOffers.Offer>> offers, Loss loss, double focus) {
         Idf idf = new Idf(memory.snapshot());
         WeightedTerms lost = WeightedTerms.of(loss.terms(), idf);
         Set<String> added = change.termsAddedTo(loss.file());
-        FeatureVector ofTheLoss = featuresOf(loss);
+        boolean isShortened = loss.kind() == Loss.Kind.REWRITTEN
+                && change.newLinesOf(loss.hunk()).isEmpty();
+        FeatureVector ofTheLoss = featuresOf(loss).with(Feature.FOCUS, focus);
         List<Candidate<ReasonOffers.Offer>> ranked = new ArrayList<>();
         for (Candidate<ReasonOffers.Offer> offer : offers) {
-            // An altered line keeps most of its words, and yet no longer does what they were for.
-            double served = loss.kind() == Loss.Kind.ALTERED
+            // An altered or shortened line keeps most of its words, and yet no longer does what they were for.
+            double served = loss.kind() == Loss.Kind.ALTERED || isShortened
                     ? 0
                     : WeightedTerms.of(offer.quote().terms(), idf).match(added);
             FeatureVector features = offer.features()

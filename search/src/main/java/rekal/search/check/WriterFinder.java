@@ -11,9 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import rekal.capture.ledger.CodeChanges;
+import rekal.capture.session.Hashes;
+import rekal.index.link.Attribution;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineVariants;
 import rekal.index.link.LineWeights;
+import rekal.index.link.LinkedCommit;
 import rekal.search.why.CodeWriter;
 
 /** Finds the edits that wrote some lines of a change, by their hashes and those of their neighbours. */
@@ -108,8 +112,7 @@ final class WriterFinder {
                                     support.computeIfPresent(each, (_, sum) -> sum + LineWeights.weight(near))));
         }
         support.entrySet()
-                .removeIf(each ->
-                        each.getValue() < (each.getKey().edit().path().equals(place.path()) ? IN_THE_FILE : ELSEWHERE));
+                .removeIf(each -> each.getValue() < leastFor(each.getKey().edit(), place));
         double best = support.values().stream().max(Double::compare).orElse(0d);
         return support.entrySet().stream()
                 .filter(each -> each.getValue() >= AS_LIKELY * best)
@@ -118,6 +121,30 @@ final class WriterFinder {
                                 each -> each.edit().time())
                         .thenComparingInt(each -> each.member().number())
                         .thenComparing(each -> each.edit().path()));
+    }
+
+    /** An edit of one line has no neighbours to show. */
+    private static double leastFor(CodeChanges.Edit edit, Place place) {
+        if (!edit.path().equals(place.path())) {
+            return ELSEWHERE;
+        }
+        return edit.lines().length == 1 ? IN_THE_FILE / 2 : IN_THE_FILE;
+    }
+
+    /** For a line that no edit wrote whole: the edit of its commit that wrote only a part of it, such as a value. */
+    static List<Writer> ofAPart(Place place, LinkedCommit commit, EditCatalog catalog) {
+        CodeLine line = place.lines().getFirst();
+        return catalog.members().stream()
+                .filter(member -> commit.of(member.family()).isPresent())
+                .flatMap(member -> member.work().edits().stream()
+                        .filter(edit -> edit.path().equals(place.path())
+                                && edit.lines().length == 1
+                                && Attribution.precedes(edit, commit)
+                                && LineWeights.hasPart(Hashes.dense(line.text()), edit.lines()[0]))
+                        .map(edit -> new Writer(
+                                member.family(), List.of(new EditCatalog.Authored(member, edit)), List.of(line))))
+                .limit(1)
+                .toList();
     }
 
     private Stream<EditCatalog.Authored> editsOf(String line) {

@@ -116,7 +116,7 @@ public enum Feature {
     RANGE_WIDTH,
     /** The logarithm of how many ranges the note has. */
     RANGES,
-    /** The share of its lines that are among those in question, from 0 to 1. */
+    /** The share of its lines, or of those that its exchange wrote, that are among those in question, from 0 to 1. */
     FOCUS,
     /** It was written for the code's own commit. */
     SAME_COMMIT,

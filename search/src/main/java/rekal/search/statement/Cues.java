@@ -43,6 +43,10 @@ public final class Cues implements Labeller {
     private static final String CLAUSE_ENDS = ",:;.!—–-";
     private static final Pattern AFTER_INTERJECTION = Pattern.compile("(?:[,!.:]| [-–—]) +");
 
+    /** What is forbidden may include a place, as in "never put tokens in localStorage". */
+    private static final Pattern END_OF_CLAUSE =
+            Pattern.compile("[,;(—]|[.:](?: |$)| (?:but|for|here|because|since|as|so|and|which|-) |$");
+
     /** What stands between the thing and the verb in "Redis was tried and dropped". */
     private static final Pattern PASSIVE = Pattern.compile(" (?:was|were) (?:\\w+ (?:and|but|then) )?");
 
@@ -146,12 +150,12 @@ public final class Cues implements Labeller {
 
     @Override
     public List<String> givenUpIn(String text) {
-        return objectsOf(Label.REVERSAL, text);
+        return objectsOf(Label.REVERSAL, END_OF_OBJECT, text);
     }
 
     @Override
     public List<String> ruledOutIn(String text) {
-        List<String> objects = objectsOf(Label.PROHIBITION, text);
+        List<String> objects = objectsOf(Label.PROHIBITION, END_OF_CLAUSE, text);
         String folded = folded(text);
         Matcher passive = PASSIVE.matcher(folded);
         if (passive.find()
@@ -162,13 +166,13 @@ public final class Cues implements Labeller {
     }
 
     /** What follows each phrase of a label, up to the end of its clause. */
-    private List<String> objectsOf(Label label, String text) {
+    private List<String> objectsOf(Label label, Pattern ending, String text) {
         String folded = folded(text);
         List<String> objects = new ArrayList<>();
         for (int at = nextWord(folded, 0); at < folded.length(); at = nextWord(folded, endOfWord(folded, at))) {
             for (Cue cue : cuesAt(folded, at)) {
                 int start = at + cue.phrase().length();
-                Matcher end = END_OF_OBJECT.matcher(folded);
+                Matcher end = ending.matcher(folded);
                 if (cue.label() == label && end.find(start)) {
                     objects.add(text.substring(start, end.start()).strip());
                 }

@@ -43,7 +43,7 @@ record ReasonFilter(CodeTerms terms, boolean ofFewLines, boolean ofASmallExchang
                         && linesOfTheExchange(evidence.writers().getFirst(), snapshot) <= FEW_LINES);
     }
 
-    private static int linesOfTheExchange(CodeWriter writer, IndexSnapshot snapshot) throws IOException {
+    static int linesOfTheExchange(CodeWriter writer, IndexSnapshot snapshot) throws IOException {
         CodeWriter.Anchor anchor = writer.anchors().getFirst();
         NavigableSet<Long> prompts = new TreeSet<>(List.of(Long.MIN_VALUE));
         new IndexedTurns(snapshot).promptsOf(writer.family()).forEach(prompt -> prompts.add(prompt.time()));

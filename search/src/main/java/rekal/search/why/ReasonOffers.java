@@ -158,6 +158,11 @@ public final class ReasonOffers {
         return new Candidate<>(quote, features.with(Feature.FIT, fit), fit, offer);
     }
 
+    /** How many lines the exchange of a writer's main edit wrote. */
+    public static int linesOfTheExchange(CodeWriter writer, IndexSnapshot snapshot) throws IOException {
+        return ReasonFilter.linesOfTheExchange(writer, snapshot);
+    }
+
     /** A note as it is. */
     public static Offer of(StoredNote note, IndexSnapshot snapshot) throws IOException {
         Reason.Note about = Reason.Note.of(note);
