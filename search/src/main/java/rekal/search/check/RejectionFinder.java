@@ -3,6 +3,7 @@ package rekal.search.check;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,8 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
     }
 
     /** By their terms, the words of the added code that their files did not have. */
-    private Map<String, Use> newWords() {
+    private Map<String, Use> newWords() throws IOException {
+Set<String> looked = new HashSet<>();
         Map<String, Use> uses = new LinkedHashMap<>();
         Map<String, String> texts = new HashMap<>();
         for (Hunk hunk : change.hunks()) {
@@ -81,13 +83,18 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                     if (spelling.length() >= SHORTEST_NAME
                             && (line.isImport() || isUsedAsAName(word, code))
                             && !uses.containsKey(word.term())
-                            && !before.contains(spelling)) {
+                            && looked.add(hunk.file().path() + " " + spelling) && isKnown(word.term()) && !before.contains(spelling)) {
                         uses.put(word.term(), new Use(hunk, line, spelling));
                     }
                 }
             }
         }
         return uses;
+    }
+
+    /** Searching a file for each new word would take too long, so that is done only for those that were ever said or noted. */
+    private boolean isKnown(String term) throws IOException {
+        return !memory.snapshot().somePassagesWith(term, 1).isEmpty();
     }
 
     /** A plain word may also be a variable or part of a message. As the name of a library, it is called, qualified or quoted alone. */
