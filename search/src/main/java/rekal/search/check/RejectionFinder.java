@@ -69,7 +69,7 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
 
     /** By their terms, the words of the added code that their files did not have. */
     private Map<String, Use> newWords() throws IOException {
-Set<String> looked = new HashSet<>();
+        Set<String> looked = new HashSet<>();
         Map<String, Use> uses = new LinkedHashMap<>();
         Map<String, String> texts = new HashMap<>();
         for (Hunk hunk : change.hunks()) {
@@ -83,7 +83,9 @@ Set<String> looked = new HashSet<>();
                     if (spelling.length() >= SHORTEST_NAME
                             && (line.isImport() || isUsedAsAName(word, code))
                             && !uses.containsKey(word.term())
-                            && looked.add(hunk.file().path() + " " + spelling) && isKnown(word.term()) && !before.contains(spelling)) {
+                            && looked.add(hunk.file().path() + " " + spelling)
+                            && isKnown(word.term())
+                            && !before.contains(spelling)) {
                         uses.put(word.term(), new Use(hunk, line, spelling));
                     }
                 }
