@@ -5,14 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import rekal.capture.Environment;
+import rekal.capture.Progress;
 import rekal.capture.git.Git;
 import rekal.capture.reader.ImportBytes;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.share.Outgoing;
+import rekal.engine.share.Sharing;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -50,6 +54,11 @@ public abstract class TeamScenario extends Scenario {
         String commit = commit("Add a class");
         repository.checkpoint();
         return commit;
+    }
+
+    protected static Outgoing pushByName(EngineRepository clone, String session) {
+        return clone.withEngine(engine -> new Sharing(engine).push(List.of(session), _ -> true, Progress.NONE))
+                .orElseThrow();
     }
 
     protected String onRemote(String... arguments) {

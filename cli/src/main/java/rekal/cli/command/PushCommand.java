@@ -1,13 +1,16 @@
 package rekal.cli.command;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.text.Shell;
@@ -15,21 +18,45 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.output.TextTable;
 import rekal.engine.core.Engine;
+import rekal.engine.share.Bundle;
 import rekal.engine.share.Outgoing;
 import rekal.engine.share.Sharing;
 
 @Command(
         description = {
             "Share the conversations behind the commits that you have pushed.",
-            "Only the turns that led to those commits leave, redacted again, on a ref of this clone's own. The first push shows them and asks."
+            "Only the turns that led to those commits leave, redacted again, on a ref of this clone's own. The first push shows them and asks.",
+            "Name a session to share its talk that led to no commit too. That asks every time."
         },
         footer = {
             "  rekal push --dry-run",
             "  rekal push --dry-run --full | less",
             "  rekal push",
+            "  rekal push 01JQ4Z8K           # a study that made no commit",
+            "  rekal push -o talk.bundle --commits origin/main..HEAD",
             "  git config rekal.share true   # from now on, with every git push"
         })
 final class PushCommand extends Action {
+    @Parameters(
+            arity = "0..*",
+            paramLabel = "SESSION",
+            description = "Share only these sessions, with what they have said so far.")
+    List<String> sessions = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--out", "--output"},
+            paramLabel = "FILE",
+            description = "Write a file for 'rekal import', and reach no remote.")
+    @Nullable
+    String out;
+
+    @Option(
+            names = "--commits",
+            paramLabel = "RANGE",
+            description = "With --out: the commit or range that counts as pushed (default: what the remote was last seen to have).")
+    @Nullable
+    String commits;
+
     @Option(names = "--dry-run", description = "Show what would leave, and send nothing.")
     boolean dryRun;
 
@@ -56,12 +83,24 @@ final class PushCommand extends Action {
             long bytes,
             List<PartView> sessions) {}
 
+    private record FileView(Path file, boolean dryRun, long turns, int notes, long bytes, List<PartView> sessions) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         if (full && !dryRun) {
             throw new RekalException("--full goes with --dry-run.");
         }
+        if (commits != null && out == null) {
+            throw new RekalException("--commits goes with --out. A remote gets the talk behind the commits that it has.");
+        }
+        if (out != null && (out.isEmpty() || out.equals("-"))) {
+            throw new RekalException("--out needs a file's name, since what it writes is not text.");
+        }
         try (Engine engine = invocation.open()) {
+            if (out != null) {
+                Bundle bundle = Bundle.of(engine.read(console.progress(), console::note), sessions, commits);
+                return write(bundle, invocation.environment().resolve(out), console);
+            }
             int exitCode = dryRun ? preview(engine, console) : push(engine, console);
             new Sharing(engine)
                     .overlookedRemote()
@@ -74,14 +113,14 @@ final class PushCommand extends Action {
 
     private int preview(Engine engine, Console console) {
         if (!full) {
-            tell(new Sharing(engine, console::note).preview(_ -> {}, console.progress()), console);
+            tell(new Sharing(engine, console::note).preview(sessions, _ -> {}, console.progress()), console);
             return DONE;
         }
         Outgoing outgoing = new Sharing(engine, console::note)
-                .preview(line -> console.print(Text.escaped(line)), console.progress());
+                .preview(sessions, line -> console.print(Text.escaped(line)), console.progress());
         console.note(
                 outgoing.sessions().isEmpty()
-                        ? summary(outgoing)
+                        ? nothingNew(outgoing)
                         : "these lines would go to " + outgoing.ref() + " on " + outgoing.remote()
                                 + ", compressed, in commits that carry your git name and address.");
         return DONE;
@@ -90,18 +129,55 @@ final class PushCommand extends Action {
     private int push(Engine engine, Console console) {
         Optional<Outgoing> sent = new Sharing(engine, console::note)
                 .push(
-                        outgoing -> !outgoing.first()
-                                || consent.isGiven(
-                                        console,
-                                        String.join("\n", lines(outgoing)) + "\nShare " + extent(outgoing)
-                                                + " with everyone who can read " + Text.oneLine(outgoing.remote())
-                                                + "?"),
+                        sessions,
+                        outgoing -> (sessions.isEmpty() && !outgoing.first())
+                                || isApproved(outgoing, Text.oneLine(outgoing.remote()), console),
                         console.progress());
         sent.ifPresent(outgoing -> tell(outgoing, console));
         if (!retract(engine, console)) {
             return ERROR;
         }
         return sent.isPresent() ? DONE : NOTHING;
+    }
+
+    private boolean isApproved(Outgoing outgoing, String place, Console console) {
+        return consent.isGiven(
+                console,
+                String.join("\n", lines(outgoing)) + "\nShare " + extent(outgoing) + " with everyone who can read "
+                        + place + "?");
+    }
+
+    private int write(Bundle bundle, Path file, Console console) {
+        Outgoing outgoing = bundle.outgoing();
+        String name = Text.oneLine(file.toString());
+        boolean isEmpty = outgoing.sessions().isEmpty();
+        if (!isEmpty && !dryRun) {
+            if (!sessions.isEmpty() && !isApproved(outgoing, name, console)) {
+                return NOTHING;
+            }
+            bundle.write(file);
+        }
+        if (full) {
+            bundle.lines().map(Text::escaped).forEach(console::print);
+        } else if (json) {
+            console.json(
+                    new FileView(file, dryRun, outgoing.turns(), outgoing.notes(), outgoing.bytes(), parts(outgoing)));
+        } else if (!isEmpty) {
+            lines(outgoing).forEach(console::print);
+            console.print((dryRun ? "Would write " : "Wrote ") + extent(outgoing) + " to " + name
+                    + ". 'rekal import' takes that file in.");
+        }
+        if (isEmpty) {
+            console.note("nothing may be shared, so no file was written."
+                    + (commits == null ? " For commits that are not pushed, add --commits BASE..HEAD." : ""));
+        }
+        return isEmpty ? NOTHING : DONE;
+    }
+
+    private static List<PartView> parts(Outgoing outgoing) {
+        return outgoing.sessions().stream()
+                .map(part -> new PartView(part.sessionId(), part.title(), part.turns(), part.calls(), part.notes()))
+                .toList();
     }
 
     private void tell(Outgoing outgoing, Console console) {
@@ -114,10 +190,7 @@ final class PushCommand extends Action {
                     outgoing.turns(),
                     outgoing.notes(),
                     outgoing.bytes(),
-                    outgoing.sessions().stream()
-                            .map(part -> new PartView(
-                                    part.sessionId(), part.title(), part.turns(), part.calls(), part.notes()))
-                            .toList()));
+                    parts(outgoing)));
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
             String remote = Text.oneLine(outgoing.remote());
@@ -125,10 +198,19 @@ final class PushCommand extends Action {
                             ? "Would write this clone's ref on " + remote + " anew, with nothing but these "
                                     + extent(outgoing)
                             : "Would share " + extent(outgoing) + " through " + remote)
-                    + console.pasteable().within(". 'rekal push --dry-run --full' prints every line."));
+                    + (sessions.isEmpty()
+                            ? console.pasteable().within(". 'rekal push --dry-run --full' prints every line.")
+                            : ". Add --full to print every line."));
         } else {
-            console.print(summary(outgoing));
+            console.print(outgoing.sessions().isEmpty() ? nothingNew(outgoing) : summary(outgoing));
         }
+    }
+
+    private String nothingNew(Outgoing outgoing) {
+        return sessions.isEmpty()
+                ? summary(outgoing)
+                : "Nothing new to share through " + Text.oneLine(outgoing.remote())
+                        + ". Talk behind commits that are not pushed stays, and so does work outside this repository.";
     }
 
     /** Takes forgotten text back from every remote that has it. Returns whether that worked. */

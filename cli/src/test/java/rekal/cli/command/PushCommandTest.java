@@ -2,9 +2,11 @@ package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 
 class PushCommandTest extends WithRemote {
@@ -20,6 +22,47 @@ class PushCommandTest extends WithRemote {
 
         assertThat(repository.answering("y\n", "push").succeeded().out()).contains("Shared 2 turns of 1 session");
         assertThat(repository.json("push").number("turns")).isZero();
+    }
+
+    @Test
+    @Tag("long")
+    void aNamedSessionIsShownAndAskedAboutEveryTime() {
+        repository.rekal("push", "--yes").succeeded();
+        ClaudeTranscript study = repository.claude().human("Compare two queues").assistant("The second is simpler.");
+
+        assertThat(repository.rekal("push", study.id, "--dry-run", "--full").succeeded().out())
+                .contains("The second is simpler.");
+        assertThat(repository.rekal("push", study.id).exitCode()).isEqualTo(2);
+        assertThat(repository.answering("n\n", "push", study.id).exitCode()).isEqualTo(1);
+        assertThat(repository.answering("y\n", "push", study.id).succeeded().out())
+                .contains("Shared 2 turns of 1 session");
+        assertThat(repository.rekal("push", study.id).succeeded().out()).contains("Nothing new");
+        assertThat(repository.rekal("push", "origin").err()).contains("'origin' names no session");
+        assertThat(repository.json("status").get("problems").items()).isEmpty();
+    }
+
+    @Test
+    void aFileIsWrittenWithNoRemoteInReach() {
+        SafeFiles.delete(remote);
+        Path file = repository.root.resolve("out/talk.bundle");
+        String name = file.toString();
+
+        assertThat(repository.rekal("push", "-o", name, "--dry-run").succeeded().out())
+                .contains("Would write 2 turns");
+        assertThat(repository.rekal("push", "-o", name, "--commits", "HEAD..HEAD").exitCode())
+                .isEqualTo(1);
+        assertThat(repository.rekal("push", "-o", name, "--commits", "nowhere").err())
+                .contains("'nowhere' names no commit");
+        assertThat(repository.answering("n\n", "push", session.id, "-o", name).exitCode())
+                .isEqualTo(1);
+        assertThat(repository.rekal("push", "--commits", "HEAD").err()).contains("--commits goes with --out");
+        assertThat(repository.rekal("push", "-o", "-").err()).contains("needs a file's name");
+        assertThat(repository.rekal("push", "-o", repository.root.toString()).err())
+                .contains("cannot write");
+        assertThat(file).doesNotExist();
+
+        assertThat(repository.json("push", "-o", name).number("turns")).isEqualTo(2);
+        assertThat(repository.rekal("import", name).succeeded().out()).contains("(rekal-bundle): nothing new");
     }
 
     @Test

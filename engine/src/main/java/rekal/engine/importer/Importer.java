@@ -24,6 +24,7 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.backup.Archive;
 import rekal.engine.copy.CopyWriter;
+import rekal.engine.share.BundleReader;
 
 /**
  * Imports one file, with the store locked only while it is written.
@@ -47,6 +48,9 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
                 }
             }
             ImportBytes content = ImportBytes.of(file);
+            if (BundleReader.startsWith(content)) {
+                return new BundleReader(content).importInto(repository, warnings);
+            }
             return Archive.startsWith(content)
                     ? new Archive(content).importInto(repository)
                     : conversations(ImportFile.of(file, repository.root().toString(), encoding));
@@ -59,6 +63,9 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
 
     private Imported readOnce(InputStream stream) throws IOException {
         ImportBytes input = ImportBytes.of(stream);
+        if (BundleReader.startsWith(input)) {
+            return new BundleReader(input).importInto(repository, warnings);
+        }
         return Archive.startsWith(input)
                 ? new Archive(input).importInto(repository)
                 : conversations(ImportFile.of(input, repository.root().toString(), encoding));

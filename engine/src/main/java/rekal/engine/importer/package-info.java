@@ -1,7 +1,8 @@
 /**
  * Adds the conversations of a file or a stream that the user names: a transcript, a chat log or a backup.
  *
- * <p>May use {@code engine.backup} and {@code engine.copy}, and the modules {@code agents} and {@code capture}.
+ * <p>May use {@code engine.backup}, {@code engine.copy} and {@code engine.share}, and the modules {@code agents} and
+ * {@code capture}.
  */
 @NullMarked
 package rekal.engine.importer;

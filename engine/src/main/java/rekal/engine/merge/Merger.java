@@ -62,6 +62,7 @@ public final class Merger {
     private final Set<String> checkpoints;
     private final Set<UUID> erasedKeys;
     private final Set<String> grown = new HashSet<>();
+    private final Set<String> noted = new HashSet<>();
     private long turns;
     private int notes;
 
@@ -98,6 +99,9 @@ public final class Merger {
                 batch.add(placed);
                 session.note(placed);
                 added.add(record.identity());
+                if (record.table().isOfNotes()) {
+                    noted.add(record.sessionId());
+                }
                 notes += record.table() == Table.NOTE_RECORDS && !record.isForgotten() ? 1 : 0;
             }
         }
@@ -200,6 +204,12 @@ public final class Merger {
     /** The sessions that are new or grew. */
     public int sessions() {
         return grown.size();
+    }
+
+    /** Those, and the sessions that only got notes. */
+    public int changedSessions() {
+        return grown.size()
+                + (int) noted.stream().filter(id -> !grown.contains(id)).count();
     }
 
     public long turns() {

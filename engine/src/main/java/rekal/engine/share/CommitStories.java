@@ -69,6 +69,11 @@ final class CommitStories {
             return session.story(new Family(family.members(), List.of(commit)), lost);
         }
 
+        /** With the talk that led to no commit at all. */
+        Story withTheRest() {
+            return new Story(family, session, session.withTheRest(this), timeline, subjects, words, lost);
+        }
+
         /** Whether one of the session's own turns is part of it. A summary retells all that came before it, so that must be too. */
         boolean tells(int turn, boolean isSummary) {
             return told.get(turn) && (!isSummary || (told.nextClearBit(0) > turn && !timeline.anotherPrecedes(turn)));
@@ -127,13 +132,12 @@ final class CommitStories {
                 .toList();
     }
 
-    /** The commits that a revision or a range names, oldest first. */
-    List<String> named(String target) {
+    /** The commits that a revision or a range names, oldest first. Empty if it is neither. */
+    Optional<List<String>> named(String target) {
         return new Revisions(repository)
                 .commit(target)
                 .map(history::withMerged)
-                .or(() -> target.contains("..") ? history.range(target) : Optional.empty())
-                .orElse(List.of());
+                .or(() -> target.contains("..") ? history.range(target) : Optional.empty());
     }
 
     /** Those that made some commits, in the order of their first, and then the families of some further sessions. */

@@ -53,7 +53,7 @@ public record CommitTurns(
     public static Found behind(String target, Use use, Predicate<StoredSession> wanted, ReadView view) {
         Repository repository = view.repository();
         CommitStories stories = new CommitStories(view);
-        List<String> commits = stories.named(target);
+        List<String> commits = stories.named(target).orElse(List.of());
         List<CommitStories.Family> families = stories.familiesOf(commits, Set.of()).stream()
                 .filter(family -> wanted.test(family.root()))
                 .toList();

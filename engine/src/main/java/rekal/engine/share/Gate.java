@@ -35,7 +35,8 @@ import rekal.engine.migration.MisreadRows;
  *
  * <p>A row passes if it is part of the {@link CommitStories.Story story} of those commits, was not {@link Exchanges
  * rewound, spent on work elsewhere or about other things}, and was not forgotten in any of this user's clones. A note
- * passes if all that its writer read does. For one open ledger.
+ * passes if all that its writer read does. Of a session that the user has named, talk passes that bears on no commit.
+ * For one open ledger.
  */
 final class Gate {
     /** Raised when less may pass, so that what has left is judged again. Release 0.1.0 had none, which counts as 0. */
@@ -72,6 +73,20 @@ final class Gate {
         if (use == CommitTurns.Use.PASSING_ON) {
             exchanges.close(unrelated(story, exchanges, rows));
         }
+        return passing(story, exchanges, rows, barred);
+    }
+
+    /** The same for a family that the user has named. Its talk need not have led to a commit, or bear on one. */
+    Set<Long> passingByName(CommitStories.Story story, Map<String, SessionRows> rows, Predicate<LedgerRow> barred) {
+        CommitStories.Story whole = story.withTheRest();
+        return passing(whole, Exchanges.of(whole, rows, whole.timeline().wantedTurns(), locator), rows, barred);
+    }
+
+    private Set<Long> passing(
+            CommitStories.Story story,
+            Exchanges exchanges,
+            Map<String, SessionRows> rows,
+            Predicate<LedgerRow> barred) {
         Set<String> subjects = story.subjects().stream()
                 .map(subject -> Titles.cut(redactor.redact(subject), LedgerRow.SHORT_TEXT))
                 .collect(Collectors.toSet());

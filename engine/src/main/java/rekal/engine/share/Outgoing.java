@@ -3,9 +3,9 @@ package rekal.engine.share;
 import java.util.List;
 
 /**
- * What a push sends.
+ * What a push sends. For a {@link Bundle}, {@code remote} and {@code ref} are empty.
  *
- * @param first whether this clone has sent nothing to that remote yet
+ * @param first whether this clone has sent nothing to that remote yet, other than sessions that were named
  * @param rewrites whether it replaces this clone's packs, because some of their text was forgotten or corrected
  * @param bytes of the packs, compressed
  */

@@ -31,12 +31,12 @@ final class OutgoingNotes {
     private final Set<Long> withdrawn;
 
     /** The rows of the calls that are taken back are added to {@code withdrawn}. */
-    OutgoingNotes(Repository repository, Ledger ledger, ShareState state, Set<Long> withdrawn) {
+    OutgoingNotes(Repository repository, Ledger ledger, Set<Long> sent, Set<Long> seen, Set<Long> withdrawn) {
         this.repository = repository;
         this.ledger = ledger;
         this.withdrawn = withdrawn;
-        sent = state.rows(ShareState.Rows.SENT);
-        seen = state.rows(ShareState.Rows.SEEN);
+        this.sent = sent;
+        this.seen = seen;
     }
 
     /**

@@ -53,6 +53,9 @@ public record Pack(
             Table.SESSION_COMMITS,
             Table.REWINDS);
 
+    /** What a clone's id may look like. */
+    static final String CLONE_ID = "\\w{1,64}";
+
     private static final String SCHEMA = "rekal.pack";
     private static final String NOTES = "notes";
     private static final int LEVEL = 15;
@@ -83,6 +86,13 @@ public record Pack(
             }
         }
         return packs;
+    }
+
+    /** Fails unless it is a clone's next pack after some others. */
+    void requireAfter(String clone, Tip before) {
+        if (!cloneId.equals(clone) || number != before.number() + 1 || !previous.equals(before.hash())) {
+            throw new BadInput("it is off its chain");
+        }
     }
 
     public byte[] write() {

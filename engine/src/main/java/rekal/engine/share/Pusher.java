@@ -1,8 +1,6 @@
 package rekal.engine.share;
 
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,15 +8,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.Canonical;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRows;
-import rekal.capture.ledger.Table;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.copy.CopyWriter;
@@ -37,9 +32,11 @@ final class Pusher {
     private final Set<Long> sent;
     private final Set<Long> withdrawn;
     private final Set<Long> signatures = new HashSet<>();
-    private final List<List<LedgerRow>> parts = new ArrayList<>();
-    private final List<Pack> packs = new ArrayList<>();
-    private final List<byte[]> files = new ArrayList<>();
+    private final boolean first;
+    private OutgoingPacks packs = OutgoingPacks.NONE;
+
+    /** Whether the packs are of sessions that the user has named. */
+    private boolean byName;
 
     /** Whether the packs replace all that this clone has sent before. */
     private boolean rewrites;
@@ -58,6 +55,8 @@ final class Pusher {
         state = ShareState.of(remote, refs);
         sent = state.rows(ShareState.Rows.SENT);
         withdrawn = state.rows(ShareState.Rows.WITHDRAWN);
+        // A yes to one session is no yes to all that lies behind the pushed commits.
+        first = state.rows(ShareState.Rows.NAMED).containsAll(sent);
         // The remote may have lost the ref, as to a mirror push.
         rewrites = !state.tip.commit().equals(remoteTip());
         if (sent.isEmpty()) {
@@ -65,14 +64,18 @@ final class Pusher {
         }
     }
 
-    /** Prepares to send what is new, and to take back what should not be on the remote. */
-    static Pusher prepare(Remote remote, Supplier<CommitStories> source) {
+    /**
+     * Prepares to send what is new, and to take back what should not be on the remote.
+     *
+     * @param named the ids of the only sessions to send, or none for those behind the remote's commits
+     */
+    static Pusher prepare(Remote remote, Supplier<CommitStories> source, Set<String> named) {
         Pusher pusher = new Pusher(remote);
         CommitStories stories = source.get();
-        List<CommitStories.Family> families = pusher.withdraw(stories, pusher.sessionsInDoubt());
-        pusher.pack(
-                pusher.unshared(stories, families),
-                Optional.of(new SharedCommits(remote.repository(), stories, families)));
+        ChosenFamilies chosen =
+                ChosenFamilies.among(stories, pusher.withdraw(stories, pusher.sessionsInDoubt(), named), named);
+        pusher.byName = chosen.byName();
+        pusher.pack(pusher.unshared(chosen), Optional.of(chosen.commits(remote.repository())));
         return pusher;
     }
 
@@ -81,7 +84,7 @@ final class Pusher {
         Pusher pusher = new Pusher(remote);
         Set<String> inDoubt = pusher.sessionsInDoubt();
         if (!inDoubt.isEmpty()) {
-            pusher.withdraw(source.get(), inDoubt);
+            pusher.withdraw(source.get(), inDoubt, Set.of());
         }
         pusher.pack(UnsharedRows.NONE, Optional.empty());
         return pusher;
@@ -98,10 +101,12 @@ final class Pusher {
         });
     }
 
-    /** Judges some sessions' sent rows again. Returns their families, and those behind the remote's commits. */
-    private List<CommitStories.Family> withdraw(CommitStories stories, Set<String> inDoubt) {
+    /** Judges some sessions' sent rows again. Returns their families, the named ones, and those behind the remote's commits. */
+    private List<CommitStories.Family> withdraw(CommitStories stories, Set<String> inDoubt, Set<String> named) {
+        Set<String> sessions = new HashSet<>(inDoubt);
+        sessions.addAll(named);
         // Before the ledger is opened, as this may need the store's lock.
-        List<CommitStories.Family> families = stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)), inDoubt);
+        List<CommitStories.Family> families = stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)), sessions);
         if (!inDoubt.isEmpty()) {
             rewrites |= withdrawn.addAll(Ledger.read(store, ledger -> {
                 Withdrawals withdrawals = new Withdrawals(repository, ledger, state);
@@ -115,8 +120,9 @@ final class Pusher {
     }
 
     /** Other clones' packs are fetched only if there is anything to send. If they are new, they may rule rows out. */
-    private UnsharedRows unshared(CommitStories stories, List<CommitStories.Family> families) {
-        Function<Ledger, UnsharedRows> find = ledger -> UnsharedRows.find(repository, ledger, state, stories, families);
+    private UnsharedRows unshared(ChosenFamilies chosen) {
+        Function<Ledger, UnsharedRows> find = ledger -> UnsharedRows.find(
+                repository, ledger, state.rows(ShareState.Rows.SENT), state.rows(ShareState.Rows.SEEN), chosen);
         UnsharedRows found = Ledger.read(store, find);
         return !found.identities().isEmpty() && new OthersPacks(remote, address, state).note(refs)
                 ? Ledger.read(store, find)
@@ -125,13 +131,8 @@ final class Pusher {
 
     private void pack(UnsharedRows unshared, Optional<SharedCommits> pushed) {
         signatures.addAll(unshared.signatures());
-        parts.addAll(Ledger.read(store, ledger -> read(ledger, unshared, pushed)));
-        Tip start = rewrites ? Tip.NONE : state.tip;
-        for (List<LedgerRow> rows : Pack.split(parts)) {
-            String previous = files.isEmpty() ? start.hash() : Canonical.hex(files.getLast());
-            packs.add(new Pack(state.id, start.number() + packs.size() + 1, previous, rewrites, rows, 0));
-            files.add(packs.getLast().write());
-        }
+        List<List<LedgerRow>> parts = Ledger.read(store, ledger -> read(ledger, unshared, pushed));
+        packs = OutgoingPacks.of(parts, state.id, rewrites ? Tip.NONE : state.tip, rewrites);
         // A new clone's id is kept, so that a later push sends the bytes that a preview has shown.
         state.save();
     }
@@ -153,36 +154,24 @@ final class Pusher {
                 .filter(part -> !part.isEmpty())
                 .toList();
         List<List<LedgerRow>> notes =
-                new OutgoingNotes(repository, ledger, state, withdrawn).parts(shared, rewrites, pushed);
+                new OutgoingNotes(repository, ledger, sent, state.rows(ShareState.Rows.SEEN), withdrawn).parts(shared, rewrites, pushed);
         return Stream.concat(turns.stream(), notes.stream()).toList();
     }
 
     Outgoing outgoing() {
-        return new Outgoing(
-                remote.label(),
-                state.ref(),
-                sent.isEmpty(),
-                rewrites,
-                parts.stream()
-                        .flatMap(List::stream)
-                        .collect(Collectors.groupingBy(LedgerRow::sessionId, LinkedHashMap::new, Collectors.toList()))
-                        .values()
-                        .stream()
-                        .map(Pusher::describe)
-                        .toList(),
-                files.stream().mapToLong(file -> file.length).sum());
+        return new Outgoing(remote.label(), state.ref(), first, rewrites, packs.sessions(), packs.bytes());
     }
 
     /** The lines of the packs, as they are before compression. */
     Stream<String> lines() {
-        return packs.stream().flatMap(Pack::lines);
+        return packs.lines();
     }
 
     /** Sends the packs, if there are any, and notes how far the ledger has been shared. */
     Outgoing send() {
-        if (packs.isEmpty()) {
+        if (packs.files().isEmpty()) {
             // With no row sent yet, the next push must still count as the first, and ask.
-            state.add(ShareState.Rows.SENT, sent.isEmpty() ? Set.of() : signatures);
+            state.add(ShareState.Rows.SENT, first ? Set.of() : signatures);
             state.batch = batch;
             state.pending = Tip.NONE;
         } else {
@@ -205,33 +194,19 @@ final class Pusher {
                 throw new RekalException("cannot fetch this clone's packs from " + remote.label() + ": " + reason);
             });
         }
-        Tip tip = remote.commit(files, rewrites ? Tip.NONE : state.tip);
+        Tip tip = remote.commit(packs.files(), rewrites ? Tip.NONE : state.tip);
         Set<Long> pending = new HashSet<>(signatures);
-        parts.forEach(part -> part.forEach(row -> pending.add(row.identity())));
+        packs.rows().forEach(row -> pending.add(row.identity()));
+        if (byName) {
+            state.add(
+                    ShareState.Rows.NAMED,
+                    pending.stream().filter(row -> !sent.contains(row)).toList());
+        }
         state.set(ShareState.Rows.PENDING, pending);
         state.pending = tip;
         state.pendingBatch = batch;
         state.save();
         remote.push(address, tip.commit(), state.ref(), remoteTip());
         state.arrived();
-    }
-
-    private static Outgoing.Part describe(List<LedgerRow> part) {
-        SessionRows rows = new SessionRows(part.getFirst(), part);
-        return new Outgoing.Part(
-                rows.session().sessionId(),
-                rows.session().isSubagent(),
-                rows.of(Table.TITLE_RECORDS).stream().map(LedgerRow::title).collect(Collectors.joining()),
-                rows.of(Table.TURN_RECORDS).stream()
-                        .filter(turn -> !turn.isForgotten())
-                        .map(LedgerRow::turnIndex)
-                        .distinct()
-                        .sorted()
-                        .toList(),
-                rows.of(Table.CALL_RECORDS).size(),
-                (int) Stream.of(Table.NOTE_RECORDS, Table.NOTE_CORRECTIONS)
-                        .flatMap(table -> rows.of(table).stream())
-                        .filter(note -> !note.content().isEmpty())
-                        .count());
     }
 }

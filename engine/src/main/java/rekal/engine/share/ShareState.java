@@ -26,8 +26,10 @@ import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.capture.store.UserState;
+import rekal.engine.copy.CopyWriter;
+import rekal.engine.copy.SharedRef;
 
-/** What this clone has sent to one remote, and read from it. If it is lost, the clone takes a new id and sends again. */
+/** What this clone has sent to one remote, and read from it. If it is lost, and the clone's copy lacks it too, the clone takes a new id and sends again. */
 final class ShareState {
     /** Files of row identities, eight bytes each. */
     enum Rows {
@@ -38,7 +40,9 @@ final class ShareState {
         /** What other clones' packs hold. */
         SEEN,
         /** What this clone's packs hold without its text, though the ledger has that. */
-        WITHDRAWN
+        WITHDRAWN,
+        /** What was sent because the user named its session. */
+        NAMED
     }
 
     /** The file {@code state}. */
@@ -136,10 +140,21 @@ final class ShareState {
                     .findFirst()
                     .ifPresent(moved -> SafeFiles.move(moved.folder, folder));
         }
+        if (!Files.exists(folder)) {
+            recover(folder, remote.repository());
+        }
         ShareState state = new ShareState(folder);
         state.url = remote.url();
         state.reconcile(refs);
         return state;
+    }
+
+    /** Under a new id, the clone could no longer take back what it has shared. */
+    private static void recover(Path folder, Repository repository) {
+        new CopyWriter(repository)
+                .own()
+                .map(copy -> new SharedRef(new SharedRef(folder).placeIn(copy.shares())))
+                .ifPresent(kept -> kept.copyTo(Store.of(repository).shares(), Map.of()));
     }
 
     static List<ShareState> all(Repository repository) {

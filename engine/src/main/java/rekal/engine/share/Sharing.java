@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -40,9 +41,15 @@ public final class Sharing {
 
     /** Sends what is new, if {@code approved} agrees; empty if it does not. With nothing to send, nobody is asked. */
     public Optional<Outgoing> push(Predicate<Outgoing> approved, Progress progress) {
+        return push(List.of(), approved, progress);
+    }
+
+    /** Given some {@code sessions}, it sends those alone, with their talk that led to no commit. */
+    public Optional<Outgoing> push(List<String> sessions, Predicate<Outgoing> approved, Progress progress) {
         Remote remote = Remote.require(repository);
+        Set<String> named = NamedSessions.of(sessions, engine.read(progress, notes));
         try (FileMutex.Held _ = lock()) {
-            Pusher pusher = notingFailure(() -> Pusher.prepare(remote, () -> stories(progress)));
+            Pusher pusher = notingFailure(() -> Pusher.prepare(remote, () -> stories(progress), named));
             Outgoing outgoing = pusher.outgoing();
             return outgoing.sessions().isEmpty() || approved.test(outgoing)
                     ? Optional.of(notingFailure(pusher::send))
@@ -52,8 +59,13 @@ public final class Sharing {
 
     /** What {@link #push} would send now. {@code lines} gets every line of its packs, as it is before compression. */
     public Outgoing preview(Consumer<String> lines, Progress progress) {
+        return preview(List.of(), lines, progress);
+    }
+
+    public Outgoing preview(List<String> sessions, Consumer<String> lines, Progress progress) {
         Remote remote = Remote.require(repository);
-        Pusher pusher = locked(() -> Pusher.prepare(remote, () -> stories(progress)));
+        Set<String> named = NamedSessions.of(sessions, engine.read(progress, notes));
+        Pusher pusher = locked(() -> Pusher.prepare(remote, () -> stories(progress), named));
         pusher.lines().forEach(lines);
         return pusher.outgoing();
     }

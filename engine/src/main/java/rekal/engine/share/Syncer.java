@@ -113,7 +113,7 @@ final class Syncer {
         Git git = remote.cache().git();
         Git.Result listed = git.run("rev-list", "--first-parent", "--reverse", ref, "--");
         List<String> commits = listed.lines();
-        if (commits.isEmpty() || !cloneOf(ref).matches("\\w{1,64}")) {
+        if (commits.isEmpty() || !cloneOf(ref).matches(Pack.CLONE_ID)) {
             refused.add(ref + ": it is not a chain of packs");
             return;
         }
@@ -145,11 +145,7 @@ final class Syncer {
     }
 
     private void add(Pack pack, String clone, Tip before, Merger merger, Ledger ledger) {
-        if (!pack.cloneId().equals(clone)
-                || pack.number() != before.number() + 1
-                || !pack.previous().equals(before.hash())) {
-            throw new BadInput("it is off its chain");
-        }
+        pack.requireAfter(clone, before);
         List<LedgerRow> records = merger.merge(
                 IncomingNotes.fitting(pack.records(), ledger), new Batch().from(clone, pack.number()), "sync");
         records.stream().flatMap(ShareState::marksOf).forEach(seen::add);

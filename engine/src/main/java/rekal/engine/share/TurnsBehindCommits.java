@@ -86,16 +86,13 @@ final class TurnsBehindCommits {
     CommitStories.Story story(CommitStories.Family asked, List<Integer> lost) {
         Set<String> wanted = Set.copyOf(asked.commits());
         List<Step> commands = commands(_ -> true);
-        BitSet ends = turnsOf(commands);
-        lost.forEach(ends::set);
+        BitSet ends = ends(lost);
         BitSet anchors = new BitSet();
         Set<Step> ours = new HashSet<>();
         List<Part> unwanted = new ArrayList<>();
         parts.forEach((commit, part) -> {
-            BitSet found = turnsOf(part.steps());
-            ends.set(found.length() - 1);
             if (wanted.contains(commit)) {
-                anchors.or(found);
+                anchors.or(turnsOf(part.steps()));
                 ours.addAll(part.steps());
                 ours.addAll(part.touching());
             } else {
@@ -107,8 +104,7 @@ final class TurnsBehindCommits {
         unwanted.stream()
                 .filter(part -> !part.edits().stream().map(Step::turn).allMatch(anchors::get))
                 .forEach(part -> others.or(turnsOf(part.steps())));
-        BitSet prompts = new BitSet();
-        turns.stream().filter(turn -> turn.role() == Role.HUMAN).forEach(turn -> prompts.set(turn.index()));
+        BitSet prompts = prompts();
         BitSet behind = stretches(prompts, anchors, ends, others);
         WorkTimeline steps = steps(prompts, ours, unwanted, commands);
         turns.stream()
@@ -128,6 +124,42 @@ final class TurnsBehindCommits {
                 told.stream().map(Part::subject).collect(Collectors.toSet()),
                 told.stream().map(Part::words).collect(Collectors.joining("\n")),
                 lost);
+    }
+
+    /** The turns of a story, and all others but those that led to a commit which is not among its own. */
+    BitSet withTheRest(CommitStories.Story story) {
+        BitSet ends = ends(story.lost());
+        BitSet others = story.timeline().otherTurns();
+        // A command may have made a commit that this clone has never had.
+        commands(_ -> true).stream()
+                .map(Step::turn)
+                .filter(turn -> !story.told().get(turn))
+                .forEach(others::set);
+        // Every session is captured at a commit. One that git no longer has can only be this one's if it had edited.
+        own.members().forEach(member -> member.work().edits().stream()
+                .map(edit -> step(member.number(), edit.turn(), edit.time()).turn())
+                .map(turn -> ends.nextSetBit(Math.max(0, turn)))
+                .filter(story.lost()::contains)
+                .forEach(others::set));
+        BitSet told = new BitSet();
+        turns.forEach(turn -> told.set(turn.index()));
+        told.andNot(stretches(prompts(), others, ends, new BitSet()));
+        told.or(story.told());
+        return told;
+    }
+
+    /** The last turn behind each of the family's commits. */
+    private BitSet ends(List<Integer> lost) {
+        BitSet ends = turnsOf(commands(_ -> true));
+        lost.forEach(ends::set);
+        parts.values().forEach(part -> ends.set(turnsOf(part.steps()).length() - 1));
+        return ends;
+    }
+
+    private BitSet prompts() {
+        BitSet prompts = new BitSet();
+        turns.stream().filter(turn -> turn.role() == Role.HUMAN).forEach(turn -> prompts.set(turn.index()));
+        return prompts;
     }
 
     private WorkTimeline steps(BitSet prompts, Set<Step> ours, List<Part> unwanted, List<Step> commands) {

@@ -33,22 +33,20 @@ import rekal.engine.copy.DataFolder;
 record UnsharedRows(Set<Long> identities, List<String> sessions, Set<Long> signatures) {
     static final UnsharedRows NONE = new UnsharedRows(Set.of(), List.of(), Set.of());
 
+    /**
+     * @param sent what this clone's packs hold
+     * @param seen what other clones' packs hold
+     */
     static UnsharedRows find(
-            Repository repository,
-            Ledger ledger,
-            ShareState state,
-            CommitStories stories,
-            List<CommitStories.Family> families) {
+            Repository repository, Ledger ledger, Set<Long> sent, Set<Long> seen, ChosenFamilies chosen) {
         Gate gate = new Gate(repository, ledger, CommitTurns.Use.PASSING_ON);
-        Set<Long> sent = state.rows(ShareState.Rows.SENT);
-        Set<Long> seen = state.rows(ShareState.Rows.SEEN);
         // Another clone has sent it, and may since have forgotten words of it that this one still has.
         Predicate<LedgerRow> othersHave =
                 row -> !sent.contains(row.identity()) && ShareState.marksOf(row).anyMatch(seen::contains);
         Set<String> borrowed = borrowedSessions(repository, ledger);
         Map<String, Long> lastBatches = SealedRows.lastOwnBatches(ledger);
         UnsharedRows found = new UnsharedRows(new HashSet<>(), new ArrayList<>(), new HashSet<>());
-        for (CommitStories.Family family : families) {
+        for (CommitStories.Family family : chosen.families()) {
             String root = family.root().id();
             // Zero for a teammate's family.
             long batch = Collections.max(family.ids().stream()
@@ -58,11 +56,16 @@ record UnsharedRows(Set<Long> identities, List<String> sessions, Set<Long> signa
                 continue;
             }
             long signature = Hashes.text(root + ledger.fingerprint(batch) + new TreeSet<>(family.commits()));
-            if (!sent.contains(signature)) {
+            if (chosen.byName() || !sent.contains(signature)) {
                 Map<String, SessionRows> rows = SessionRows.read(ledger, family.ids(), SealedRows.Origin.THIS_CLONE);
-                found.identities.addAll(gate.passing(stories.of(family, ledger), rows, othersHave));
+                CommitStories.Story story = chosen.stories().of(family, ledger);
                 found.sessions.addAll(family.ids());
-                found.signatures.add(signature);
+                if (chosen.byName()) {
+                    found.identities.addAll(gate.passingByName(story, rows, othersHave));
+                } else {
+                    found.identities.addAll(gate.passing(story, rows, othersHave));
+                    found.signatures.add(signature);
+                }
             }
         }
         found.identities.removeIf(row -> sent.contains(row) || seen.contains(row));
@@ -73,7 +76,7 @@ record UnsharedRows(Set<Long> identities, List<String> sessions, Set<Long> signa
      * The sessions that were restored from the copy of a clone which still exists, and whose transcripts this clone
      * does not read. The other clone shares them, since only it learns what is rewound.
      */
-    private static Set<String> borrowedSessions(Repository repository, Ledger ledger) {
+    static Set<String> borrowedSessions(Repository repository, Ledger ledger) {
         List<String> lenders =
                 new DataFolder(repository.environment()).each(copy -> !copy.isGone(), CopyFolder::id, _ -> {});
         Set<Long> batches = Receipt.all(ledger).stream()

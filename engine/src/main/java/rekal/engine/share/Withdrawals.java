@@ -85,23 +85,36 @@ public final class Withdrawals {
 
     /**
      * The identities of a family's sent turns and calls that are to be taken back: those that were rewound, and
-     * unrelated talk that left under earlier rules. Rows are not taken back because their commit has left the remote.
+     * unrelated talk that left under earlier rules. Rows are not taken back because their commit has left the remote,
+     * and those that were shared by name need not bear on any.
      */
     List<Long> rowsOf(CommitStories.Story story) {
         CommitStories.Family family = story.family();
         Map<String, SessionRows> rows = SessionRows.read(ledger, family.ids(), SealedRows.Origin.THIS_CLONE);
         SessionRows root = requireNonNull(rows.get(family.root().id()));
         BitSet wroteCode = story.timeline().wantedTurns();
+        Set<Long> named = state.rows(ShareState.Rows.NAMED);
         if (family.commits().isEmpty()) {
-            // The remote has none of the family's commits now, so any edit that was sent may have gone into one.
-            sent(root.rows()).filter(LedgerRow::isEdit).forEach(edit -> wroteCode.set(edit.turnIndex()));
+            // The remote has none of the family's commits now, so any edit that was sent for one may have gone into it.
+            sent(root.rows())
+                    .filter(row -> row.isEdit() && !named.contains(row.identity()))
+                    .forEach(edit -> wroteCode.set(edit.turnIndex()));
         }
         Exchanges exchanges = Exchanges.of(story, rows, wroteCode, locator);
+        List<Long> found = new ArrayList<>(withdrawnBy(exchanges, story, rows));
         if (areOfEarlierRules()) {
             BitSet shared = (BitSet) story.told().clone();
             sent(root.latestTurns()).forEach(turn -> shared.set(turn.turnIndex()));
             exchanges.closeClearlyUnrelated(shared, story.words());
+            withdrawnBy(exchanges, story, rows).stream()
+                    .filter(row -> !named.contains(row))
+                    .forEach(found::add);
         }
+        return found;
+    }
+
+    private List<Long> withdrawnBy(Exchanges exchanges, CommitStories.Story story, Map<String, SessionRows> rows) {
+        CommitStories.Family family = story.family();
         return family.members().stream()
                 .flatMap(member -> sent(requireNonNull(rows.get(member.id())).rows())
                         .filter(row -> row.table() == Table.TURN_RECORDS || row.table() == Table.CALL_RECORDS)

@@ -67,4 +67,11 @@ final class WorkTimeline {
         wanted.forEach(step -> turns.set(step.turn()));
         return turns;
     }
+
+    /** The session's turns whose edits or commands went into another commit. */
+    BitSet otherTurns() {
+        BitSet turns = new BitSet();
+        all.stream().filter(step -> !wanted.contains(step)).forEach(step -> turns.set(step.turn()));
+        return turns;
+    }
 }

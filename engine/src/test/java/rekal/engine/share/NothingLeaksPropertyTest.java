@@ -33,8 +33,8 @@ import rekal.testkit.transcripts.RewindingAgents;
 
 /**
  * Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that
- * arrives, in the prompt for a commit, or in a note that Markdown may have. What only an unpushed commit has may be in a prompt, and
- * in neither of the others.
+ * arrives or in a bundle, in the prompt for a commit, or in a note that Markdown may have. What only an unpushed commit has may be in a prompt, and
+ * in none of the others. Unrelated talk leaves only if its session was named after it was said.
  */
 class NothingLeaksPropertyTest extends TeamScenario {
     private static final int STEPS = 40;
@@ -42,6 +42,7 @@ class NothingLeaksPropertyTest extends TeamScenario {
 
     private final List<EngineRepository> clones = new ArrayList<>();
     private final Set<String> unshareable = new HashSet<>();
+    private final Set<String> unrelated = new HashSet<>();
     private final Set<String> unpushed = new HashSet<>();
     private final Map<String, String> branches = new TreeMap<>();
     private final Set<String> neverStored = new HashSet<>();
@@ -108,6 +109,10 @@ class NothingLeaksPropertyTest extends TeamScenario {
                 entry("commit again", this::writeAndCommit),
                 entry("rewrite", this::rewrite),
                 entry("commit to a branch too", this::commitToABranchToo),
+                entry("commit to a branch alone", this::commitToABranchAlone),
+                entry("push by name", this::pushTheSessionByName),
+                entry("bundle", () -> bundle(List.of())),
+                entry("bundle by name", this::bundleTheSessionByName),
                 entry("push or drop a branch", this::pushOrDropABranch),
                 entry("amend or squash", this::amendOrSquash),
                 entry("note", this::writeNotes),
@@ -133,6 +138,11 @@ class NothingLeaksPropertyTest extends TeamScenario {
         watched(() -> push(repository));
         assertThat(everyPack()).as("%s", history).contains(spoken.getLast(), "Write the numbered class");
         assertThat(everyPack()).as("%s", history).contains("noted Write it for " + spoken.getLast());
+        assertThat(bundle(List.of())).as("%s", history).contains("noted Write it for " + spoken.getLast());
+        stray();
+        String last = "stray" + letters(count - 1);
+        naming(() -> watched(() -> pushByName(repository, session.id)));
+        assertThat(everyPack()).as("%s", history).contains(last);
         assertNone(repository.everythingStored(), neverStored);
         assertValid(repository);
     }
@@ -150,8 +160,8 @@ class NothingLeaksPropertyTest extends TeamScenario {
     }
 
     private void stray() {
-        String word = "stray" + (char) ('a' + random.nextInt(26));
-        unshareable.add(word);
+        String word = "stray" + letters(count++);
+        unrelated.add(word);
         next(session)
                 .human("Tell the personnel office of my sabbatical in " + word)
                 .assistant("Dear colleagues, I leave for " + word + " in autumn.");
@@ -250,12 +260,27 @@ class NothingLeaksPropertyTest extends TeamScenario {
 
     /** It has only letters, since the checks drop a note with a number that it does not cite. */
     private String unpushedMarker() {
-        String marker = Integer.toString(count++)
-                .chars()
-                .mapToObj(digit -> Character.toString('a' + digit - '0'))
-                .collect(Collectors.joining("", "unpushed", "x"));
+        String marker = "unpushed" + letters(count++);
         unpushed.add(marker);
         return marker;
+    }
+
+    private static String letters(int number) {
+        return Integer.toString(number)
+                .chars()
+                .mapToObj(digit -> Character.toString('a' + digit - '0'))
+                .collect(Collectors.joining("", "", "x"));
+    }
+
+    private void commitToABranchAlone() {
+        String marker = unpushedMarker();
+        repository.git("switch", "--quiet", "--create", marker);
+        writes(next(session).human("Write it for " + marker), "File" + count + ".java", code());
+        next(session).shell("git commit -m 'Try a class'", "").assistant("Written for " + marker);
+        branches.put(marker, repository.folder.toString());
+        commit("Try a class");
+        repository.git("switch", "--quiet", "main");
+        count++;
     }
 
     /** One exchange makes two commits, and all of its turns go with the one that is pushed. */
@@ -359,6 +384,36 @@ class NothingLeaksPropertyTest extends TeamScenario {
         unreliably(() -> push(repository));
     }
 
+    private void pushTheSessionByName() {
+        talk();
+        naming(() -> unreliably(() -> pushByName(repository, session.id)));
+    }
+
+    private void bundleTheSessionByName() {
+        talk();
+        naming(() -> bundle(List.of(session.id)));
+    }
+
+    /** What has not reached the remote by the end must stay again. */
+    private void naming(Runnable command) {
+        List<String> said = List.copyOf(unrelated);
+        unrelated.clear();
+        command.run();
+        String arrived = everyPack();
+        said.stream().filter(word -> !arrived.contains(word)).forEach(unrelated::add);
+    }
+
+    /** Returns the text of the file. At times the commits of the main branch count as pushed. */
+    private String bundle(List<String> sessions) {
+        String commits = random.nextBoolean() ? repository.git("rev-list", "--max-parents=0", "HEAD") + "..HEAD" : null;
+        Map<String, String> before = packs();
+        String text = BundleTest.textOf(repository.read(view -> Bundle.of(view, sessions, commits)), directory);
+        assertNoneThatMustStay(text);
+        assertNone(text, unpushed);
+        assertThat(packs()).isEqualTo(before);
+        return text;
+    }
+
     private void unreliably(Runnable command) {
         watched(() -> failingAtTimes(command));
     }
@@ -397,6 +452,6 @@ class NothingLeaksPropertyTest extends TeamScenario {
     }
 
     private void assertNoneThatMustStay(String text) {
-        Stream.of(unshareable, neverStored, forgotten).forEach(markers -> assertNone(text, markers));
+        Stream.of(unshareable, unrelated, neverStored, forgotten).forEach(markers -> assertNone(text, markers));
     }
 }

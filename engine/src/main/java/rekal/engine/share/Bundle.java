@@ -1,0 +1,119 @@
+package rekal.engine.share;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.Receipt;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.store.SafeFiles;
+import rekal.engine.core.ReadView;
+
+/**
+ * All that a first push would send, as one file: a line of JSON, and then a chain of packs. It is for a machine that cannot
+ * push refs, so it reaches no remote, and neither reads nor changes what this clone has shared.
+ */
+public final class Bundle {
+    static final String SCHEMA = "rekal.bundle";
+    static final int FORMAT = 1;
+
+    /** {@code sizes} has the length of each pack, in bytes. */
+    private record Header(String schema, int format, String cloneId, List<Integer> sizes) {}
+
+    private final OutgoingPacks packs;
+
+    private Bundle(OutgoingPacks packs) {
+        this.packs = packs;
+    }
+
+    /**
+     * @param sessions the only ones to share, by name; or none, for those behind the commits
+     * @param commits the commit or range that counts as pushed; null for what the code's remote was last seen to have
+     */
+    public static Bundle of(ReadView view, List<String> sessions, @Nullable String commits) {
+        Repository repository = view.repository();
+        Set<String> named = NamedSessions.of(sessions, view);
+        CommitStories stories = new CommitStories(view);
+        List<String> pushed = commits == null
+                ? lastSeenOnTheRemote(repository, stories)
+                : stories.named(commits)
+                        .orElseThrow(() -> new RekalException(
+                                "'" + commits + "' names no commit, and no range such as main..HEAD."));
+        ChosenFamilies chosen = ChosenFamilies.among(stories, stories.familiesOf(pushed, named), named);
+        return new Bundle(view.ledger(ledger -> OutgoingPacks.of(
+                parts(repository, ledger, chosen),
+                Receipt.Origin.of(ledger).getFirst().cloneId(),
+                Tip.NONE,
+                false)));
+    }
+
+    private static List<String> lastSeenOnTheRemote(Repository repository, CommitStories stories) {
+        return Remote.find(repository)
+                .map(remote -> remote.trackedTips().values())
+                .filter(tips -> !tips.isEmpty())
+                .map(stories::reachedFrom)
+                .orElse(List.of());
+    }
+
+    private static List<List<LedgerRow>> parts(Repository repository, Ledger ledger, ChosenFamilies chosen) {
+        UnsharedRows found = UnsharedRows.find(repository, ledger, Set.of(), Set.of(), chosen);
+        Set<Long> passing = found.identities();
+        OutgoingRows outgoing = new OutgoingRows(repository, ledger);
+        Stream<List<LedgerRow>> turns = found.sessions().stream()
+                .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
+                .map(rows -> outgoing.of(rows, row -> passing.contains(row.identity()), passing))
+                .filter(part -> !part.isEmpty());
+        List<List<LedgerRow>> notes = new OutgoingNotes(repository, ledger, Set.of(), Set.of(), new HashSet<>())
+                .parts(passing, false, Optional.of(chosen.commits(repository)));
+        return Stream.concat(turns, notes.stream()).toList();
+    }
+
+    public Outgoing outgoing() {
+        return new Outgoing("", "", true, false, packs.sessions(), packs.bytes());
+    }
+
+    /** The lines of its packs, as they are before compression. */
+    public Stream<String> lines() {
+        return packs.lines();
+    }
+
+    /**
+     * Writes a file that only its owner can read. A failure leaves an earlier file of that name whole. A link, a pipe or a
+     * device is written to as it is. Do not call it for a bundle with no session.
+     */
+    public void write(Path file) {
+        Header header = new Header(
+                SCHEMA,
+                FORMAT,
+                packs.packs().getFirst().cloneId(),
+                packs.files().stream().map(pack -> pack.length).toList());
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        bytes.writeBytes((JsonText.write(header) + "\n").getBytes(UTF_8));
+        packs.files().forEach(bytes::writeBytes);
+        if (Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+            try {
+                Files.write(file, bytes.toByteArray());
+            } catch (IOException cause) {
+                throw RekalException.cannot("write " + file, cause);
+            }
+        } else {
+            SafeFiles.createFolder(file.resolveSibling(""));
+            SafeFiles.replace(file, bytes.toByteArray(), PosixFilePermissions.fromString("rw-------"));
+        }
+    }
+}

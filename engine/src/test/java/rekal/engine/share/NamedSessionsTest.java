@@ -1,0 +1,165 @@
+package rekal.engine.share;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.CopyingWriter;
+import rekal.engine.EngineRepository;
+import rekal.engine.TeamScenario;
+import rekal.engine.integrity.Unwanted;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Timeline;
+
+/** A session that is named leaves with its talk that led to no commit. All other rules hold. */
+class NamedSessionsTest extends TeamScenario {
+    private ClaudeTranscript study() {
+        return next(repository.claude())
+                .human("Compare the two queues for plumtree")
+                .assistant("The second queue is better, because it keeps order.");
+    }
+
+    @Test
+    void aStudyLeavesAloneAndItsLaterTurnsOnlyWhenItIsNamedAgain() {
+        work(repository.claude(), "ordinary");
+        repository.git("push", "--quiet");
+        ClaudeTranscript study = study();
+
+        assertThat(pushByName(repository, study.id).turns()).isEqualTo(2);
+        assertThat(everyPack()).contains("plumtree").doesNotContain("ordinary");
+
+        next(study).human("And afterwards?").assistant("Nothing more.");
+        Outgoing ordinary = push(repository);
+        assertThat(ordinary.first()).as("it still asks").isTrue();
+        assertThat(ordinary.rewrites()).isFalse();
+        assertThat(everyPack()).contains("ordinary").doesNotContain("afterwards");
+
+        assertThat(pushByName(repository, study.id).sessions().getFirst().turns())
+                .containsExactly(2, 3);
+        assertThat(push(repository).first()).isFalse();
+    }
+
+    @Test
+    void whatMustStayStaysThoughTheSessionIsNamed() {
+        ClaudeTranscript session =
+                next(repository.claude()).human("Tell the office of my sabbatical").assistant("Dear colleagues.");
+        work(session, "pushed");
+        repository.git("push", "--quiet");
+        work(session, "dropped");
+        repository.git("reset", "--quiet", "--hard", "HEAD~1");
+        work(session, "unpushed");
+        next(session).human("Now my diary").edit(repository.root.resolve("private/diary"), "dear diary");
+        writes(next(session).human("Sketch a draft"), "Draft.java", Timeline.RETRY);
+        next(session).failing("make", "Exit code 1\nerror: printedByATool").assistant("It is sketched.");
+        String before = session.last;
+        next(session).human("Pasted by mistake").assistant("I see the mistake.");
+        session.last = before;
+        next(session).human("What have we learnt?").assistant("That queues keep order.");
+
+        pushByName(repository, session.id);
+
+        assertThat(everyPack())
+                .contains("sabbatical", "the pushed class", "Sketch a draft", "queues keep order")
+                .doesNotContain("dropped", "unpushed", "diary", "printedByATool", "mistake");
+    }
+
+    @Test
+    @Tag("long")
+    void talkBehindACommitThatGitNoLongerHasStays() {
+        ClaudeTranscript study = study();
+        ClaudeTranscript session = repository.claude();
+        work(session, "dropped");
+        repository.git("reset", "--quiet", "--hard", "HEAD~1");
+        repository.git("reflog", "expire", "--expire=now", "--all");
+        repository.git("gc", "--quiet", "--prune=now");
+        next(session).human("What have we learnt?").assistant("That it was a bad idea.");
+
+        pushByName(repository, session.id);
+        pushByName(repository, study.id);
+
+        assertThat(everyPack()).contains("bad idea", "plumtree").doesNotContain("dropped");
+    }
+
+    @Test
+    @Tag("long")
+    void onlyRewindingAndForgettingTakeItBackAlsoAfterTheStateIsLost() {
+        ClaudeTranscript study = study();
+        String before = study.last;
+        writes(next(study).human("Sketch privateGuess"), "Draft.java", Timeline.RETRY);
+        next(study).assistant("It is sketched.");
+        String ref = pushByName(repository, study.id).ref();
+        EngineRepository teammate = cloneFor("ann", "ann@example.com");
+        assertThat(synced(teammate)).hasSize(4);
+
+        SafeFiles.delete(Store.of(repository.open()).shares());
+        Outgoing unchanged = push(repository);
+        assertThat(unchanged.ref()).isEqualTo(ref);
+        assertThat(unchanged.rewrites()).isFalse();
+
+        study.last = before;
+        next(study).human("Let us start over");
+        assertThat(push(repository).rewrites()).isTrue();
+        forget(repository, new Unwanted.Secret("plumtree"));
+
+        onRemote("prune", "--expire=now");
+        assertThat(everyPack()).contains("keeps order").doesNotContain("privateGuess", "plumtree", "start over");
+        assertThat(synced(teammate)).contains("The second queue is better, because it keeps order.");
+        assertThat(teammate.everythingStored()).doesNotContain("privateGuess", "plumtree");
+    }
+
+    @Test
+    @Tag("long")
+    void itsTalkIsNotTakenForUnrelatedWhenAllIsJudgedAgain() {
+        ClaudeTranscript session = next(repository.claude())
+                .human("Tell the personnel office of my sabbatical in Lisbon")
+                .assistant("Dear colleagues, I leave for Lisbon in autumn.");
+        work(session, "pushed");
+        repository.git("push", "--quiet");
+        pushByName(repository, session.id);
+        for (ShareState state : ShareState.all(repository.open())) {
+            state.rules = 0;
+            state.save();
+        }
+
+        assertThat(push(repository).rewrites()).isFalse();
+        assertThat(everyPack()).contains("Lisbon");
+    }
+
+    @Test
+    @Tag("long")
+    void itsNotesFollowOnceAllThatTheirWriterReadHasLeft() {
+        ClaudeTranscript study = study();
+        pushByName(repository, study.id);
+        next(study).human("And the third queue?").assistant("The third loses messages, so it is out.");
+        repository.checkpoint();
+        new CopyingWriter(repository).writeAll();
+        assertThat(repository.everythingStored()).contains("noted The third");
+
+        assertThat(push(repository).notes()).isZero();
+        assertThat(pushByName(repository, study.id).notes()).isPositive();
+        assertThat(everyPack()).contains("noted The third");
+    }
+
+    @Test
+    @Tag("long")
+    void onlyASessionOfOnesOwnCanBeNamed() {
+        ClaudeTranscript study = study();
+        next(study.subagent("helper")).human("Look at the first queue").assistant("It drops messages.");
+        assertThat(pushByName(repository, study.id).sessions()).hasSize(2);
+        String subagent = repository
+                .rows("SELECT id FROM sessions WHERE parent_session_id IS NOT NULL")
+                .getFirst();
+        EngineRepository teammate = cloneFor("ann", "ann@example.com");
+        sync(teammate);
+
+        assertThatThrownBy(() -> pushByName(teammate, study.id)).hasMessageContaining("is a teammate's session");
+        assertThatThrownBy(() -> pushByName(repository, subagent)).hasMessageContaining("is a subagent");
+        for (String name : List.of("", " ", "main", "%")) {
+            assertThatThrownBy(() -> pushByName(repository, name)).hasMessageContaining("names no session");
+        }
+    }
+}
