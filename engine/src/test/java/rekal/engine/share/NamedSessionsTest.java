@@ -53,6 +53,9 @@ class NamedSessionsTest extends TeamScenario {
         repository.git("reset", "--quiet", "--hard", "HEAD~1");
         work(session, "unpushed");
         next(session).human("Now my diary").edit(repository.root.resolve("private/diary"), "dear diary");
+        next(session).human("Have a helper do my taxes");
+        next(session.subagent("helper")).edit(repository.root.resolve("private/taxes"), "income");
+        next(session).assistant("The taxes are done.");
         writes(next(session).human("Sketch a draft"), "Draft.java", Timeline.RETRY);
         next(session).failing("make", "Exit code 1\nerror: printedByATool").assistant("It is sketched.");
         String before = session.last;
@@ -64,12 +67,14 @@ class NamedSessionsTest extends TeamScenario {
 
         assertThat(everyPack())
                 .contains("sabbatical", "the pushed class", "Sketch a draft", "queues keep order")
-                .doesNotContain("dropped", "unpushed", "diary", "printedByATool", "mistake");
+                .doesNotContain("dropped", "unpushed", "diary", "taxes", "printedByATool", "mistake");
     }
 
     @Test
     @Tag("long")
     void talkBehindACommitThatGitNoLongerHasStays() {
+        // So that the turns are captured at the next commit, and not at the first.
+        repository.checkpoint();
         ClaudeTranscript study = study();
         ClaudeTranscript session = repository.claude();
         work(session, "dropped");
