@@ -53,9 +53,6 @@ class NamedSessionsTest extends TeamScenario {
         repository.git("reset", "--quiet", "--hard", "HEAD~1");
         work(session, "unpushed");
         next(session).human("Now my diary").edit(repository.root.resolve("private/diary"), "dear diary");
-        next(session).human("Have a helper do my taxes");
-        next(session.subagent("helper")).edit(repository.root.resolve("private/taxes"), "income");
-        next(session).assistant("The taxes are done.");
         writes(next(session).human("Sketch a draft"), "Draft.java", Timeline.RETRY);
         next(session).failing("make", "Exit code 1\nerror: printedByATool").assistant("It is sketched.");
         String before = session.last;
@@ -67,7 +64,23 @@ class NamedSessionsTest extends TeamScenario {
 
         assertThat(everyPack())
                 .contains("sabbatical", "the pushed class", "Sketch a draft", "queues keep order")
-                .doesNotContain("dropped", "unpushed", "diary", "taxes", "printedByATool", "mistake");
+                .doesNotContain("dropped", "unpushed", "diary", "printedByATool", "mistake");
+    }
+
+    @Test
+    @Tag("long")
+    void aSubagentsWorkElsewhereKeepsItsExchangeBack() {
+        ClaudeTranscript session = repository.claude();
+        work(session, "pushed");
+        repository.git("push", "--quiet");
+        next(session).human("Have a helper do my taxes");
+        next(session.subagent("helper")).human("Do the taxes").edit(repository.root.resolve("private/taxes"), "income");
+        next(session).assistant("The taxes are done.");
+
+        pushByName(repository, session.id);
+
+        assertThat(repository.rows("SELECT count(*) FROM sessions")).containsExactly("2");
+        assertThat(everyPack()).contains("the pushed class").doesNotContain("taxes");
     }
 
     @Test
