@@ -6,6 +6,13 @@ import rekal.cli.output.Console;
 
 /** The option of a command that asks first. */
 final class Consent {
+    /** The input ended before an answer. */
+    static final class Unanswered extends RekalException {
+        Unanswered() {
+            super("there was no answer, so nothing was changed. Add --yes to go on without being asked.");
+        }
+    }
+
     @Option(
             names = {"-y", "--yes"},
             description = "Do not ask.")
@@ -15,9 +22,7 @@ final class Consent {
     boolean isGiven(Console console, String question) {
         boolean given = yes
                 || console.confirm(question)
-                        .orElseThrow(
-                                () -> new RekalException(
-                                        "there was no answer, so nothing was changed. Add --yes to go on without being asked."));
+                        .orElseThrow(Unanswered::new);
         if (!given) {
             console.note("nothing was changed.");
         }

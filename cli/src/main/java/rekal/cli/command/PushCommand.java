@@ -1,11 +1,13 @@
 package rekal.cli.command;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -127,12 +129,19 @@ final class PushCommand extends Action {
     }
 
     private int push(Engine engine, Console console) {
-        Optional<Outgoing> sent = new Sharing(engine, console::note)
-                .push(
-                        sessions,
-                        outgoing -> (sessions.isEmpty() && !outgoing.first())
-                                || isApproved(outgoing, Text.oneLine(outgoing.remote()), console),
-                        console.progress());
+        Optional<Outgoing> sent;
+        try {
+            sent = new Sharing(engine, console::note)
+                    .push(
+                            sessions,
+                            outgoing -> (sessions.isEmpty() && !outgoing.first())
+                                    || isApproved(outgoing, Text.oneLine(outgoing.remote()), console),
+                            console.progress());
+        } catch (Consent.Unanswered unanswered) {
+            // Taking back needs no yes.
+            retract(engine, console);
+            throw unanswered;
+        }
         sent.ifPresent(outgoing -> tell(outgoing, console));
         if (!retract(engine, console)) {
             return ERROR;
@@ -163,8 +172,10 @@ final class PushCommand extends Action {
             console.json(
                     new FileView(file, dryRun, outgoing.turns(), outgoing.notes(), outgoing.bytes(), parts(outgoing)));
         } else if (!isEmpty) {
-            lines(outgoing).forEach(console::print);
-            console.print((dryRun ? "Would write " : "Wrote ") + extent(outgoing) + " to " + name
+            // A pipe may be stdout itself.
+            Consumer<String> summary = dryRun || Files.isRegularFile(file) ? console::print : console::noteVerbatim;
+            lines(outgoing).forEach(summary);
+            summary.accept((dryRun ? "Would write " : "Wrote ") + extent(outgoing) + " to " + name
                     + ". 'rekal import' takes that file in.");
         }
         if (isEmpty) {

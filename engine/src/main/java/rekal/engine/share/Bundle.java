@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
@@ -71,7 +72,11 @@ public final class Bundle {
     }
 
     private static List<List<LedgerRow>> parts(Repository repository, Ledger ledger, ChosenFamilies chosen) {
-        UnsharedRows found = UnsharedRows.find(repository, ledger, Set.of(), Set.of(), chosen);
+        // Another clone may have shared the same turns, and then taken their words back.
+        Set<Long> seen = ShareState.all(repository).stream()
+                .flatMap(state -> state.rows(ShareState.Rows.SEEN).stream())
+                .collect(Collectors.toSet());
+        UnsharedRows found = UnsharedRows.find(repository, ledger, Set.of(), seen, chosen);
         Set<Long> passing = found.identities();
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         Stream<List<LedgerRow>> turns = found.sessions().stream()

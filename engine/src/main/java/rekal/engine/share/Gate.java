@@ -121,7 +121,7 @@ final class Gate {
     /**
      * The keys of those calls of a writer whose notes may leave. A note may carry anything that its writer read, in other
      * words. So each of a call's turns must pass as it is stored, its commits must be shared, and each call whose notes
-     * it saw must pass too. A teammate's turns have left already.
+     * it saw must pass too. That holds for a teammate's too, who may have shared its turns by name with few readers.
      *
      * @param turns the identities of those that pass, or that passed for an earlier push
      * @param beyond the keys of the calls that read more than the {@link SharedCommits} tell
@@ -131,7 +131,7 @@ final class Gate {
         List<CallSources> told = calls.stream()
                 .filter(call -> !call.isVoid()
                         && !beyond.contains(call.key())
-                        && (call.synced() || turns.containsAll(call.turns().values())))
+                        && turns.containsAll(call.turns().values()))
                 .toList();
         return unchangedCalls(told, _ -> true, left);
     }

@@ -33,7 +33,6 @@ record PassingNotes(ReadView view, CommitStories stories, List<CommitStories.Fam
         }
         List<CallSources> beyondTheText = view.ledger(ledger -> beyondTheText(calls, ledger));
         List<CommitStories.Family> pushed = pushedFamilies(calls.values().stream()
-                .filter(call -> !call.synced())
                 .filter(call -> !told.containsAll(call.turns().values()) || beyondTheText.contains(call))
                 .map(CallSources::sessionId)
                 .collect(Collectors.toSet()));

@@ -86,6 +86,8 @@ final class Pusher {
         if (!inDoubt.isEmpty()) {
             pusher.withdraw(source.get(), inDoubt, Set.of());
         }
+        // A corrected note may go along, and must not pass for a yes to ordinary pushes.
+        pusher.byName = pusher.first;
         pusher.pack(UnsharedRows.NONE, Optional.empty());
         return pusher;
     }
