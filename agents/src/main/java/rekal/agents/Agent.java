@@ -63,6 +63,11 @@ public interface Agent extends AgentReader {
         return List.of();
     }
 
+    /** As {@link #settings}, in the user's own files, which hold for all repositories. Empty if rekal knows of no such files. */
+    default List<SettingsEntry> globalSettings(Environment environment) {
+        return List.of();
+    }
+
     /** What an earlier release put into its files, and is only ever taken out. */
     default List<SettingsEntry> retiredSettings() {
         return List.of();
@@ -81,6 +86,11 @@ public interface Agent extends AgentReader {
 
     /** What the user must still do in the agent before its {@link #settings} take effect. */
     default Optional<String> approval() {
+        return Optional.empty();
+    }
+
+    /** As {@link #approval}, for its {@link #globalSettings}. */
+    default Optional<String> globalApproval() {
         return Optional.empty();
     }
 }

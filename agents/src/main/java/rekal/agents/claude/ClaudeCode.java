@@ -18,6 +18,7 @@ import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.GlobalSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.agents.writer.AgentWriter;
 import rekal.agents.writer.HeldSession;
@@ -163,16 +164,26 @@ public final class ClaudeCode implements Agent, SceneWriter {
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
         String hooks = settings.shared() ? ".claude/settings.json" : ".claude/settings.local.json";
-        // A hook runs wherever the agent's shell has gone.
         return Stream.concat(
                         Stream.of(settings.eagerServer(SERVERS_FILE), AgentSettings.skill(".claude")),
-                        HOOKS
-                                .entries(
-                                        hooks,
-                                        "cd \"${CLAUDE_PROJECT_DIR:-.}\" && " + AgentSettings.hookCommand(SOURCE),
-                                        TimeUnit.SECONDS)
-                                .stream())
+                        hooksIn(hooks, AgentSettings.hookCommand(SOURCE)))
                 .toList();
+    }
+
+    @Override
+    public List<SettingsEntry> globalSettings(Environment environment) {
+        Path home = homeIn(environment);
+        return Stream.concat(
+                        Stream.of(
+                                GlobalSettings.SERVER.eagerServer(stateIn(environment).toString()),
+                                GlobalSettings.skill(home)),
+                        hooksIn(home.resolve("settings.json").toString(), GlobalSettings.hookCommand(SOURCE)))
+                .toList();
+    }
+
+    private static Stream<SettingsEntry> hooksIn(String file, String command) {
+        // A hook runs wherever the agent's shell has gone.
+        return HOOKS.entries(file, "cd \"${CLAUDE_PROJECT_DIR:-.}\" && " + command, TimeUnit.SECONDS).stream();
     }
 
     /** Claude Code also takes a project's servers from the user's own file. */
@@ -201,5 +212,10 @@ public final class ClaudeCode implements Agent, SceneWriter {
     @Override
     public Optional<String> approval() {
         return Optional.of("approve the rekal server when it asks, and allow its tools (mcp__rekal) in /permissions");
+    }
+
+    @Override
+    public Optional<String> globalApproval() {
+        return Optional.of("allow rekal's tools (mcp__rekal) in /permissions");
     }
 }

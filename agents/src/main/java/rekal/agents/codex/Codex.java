@@ -26,6 +26,7 @@ import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.GlobalSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.agents.writer.AgentWriter;
 import rekal.agents.writer.HeldSession;
@@ -184,14 +185,26 @@ public final class Codex implements Agent, SceneWriter {
 
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
+        return entries(Path.of(".codex"), settings, AgentSettings.skill(".agents"), AgentSettings.hookCommand(SOURCE));
+    }
+
+    @Override
+    public List<SettingsEntry> globalSettings(Environment environment) {
+        return entries(
+                homeIn(environment),
+                GlobalSettings.SERVER,
+                GlobalSettings.skill(environment.home().resolve(".agents")),
+                GlobalSettings.hookCommand(SOURCE));
+    }
+
+    private static List<SettingsEntry> entries(Path folder, AgentSettings settings, SettingsEntry skill, String hook) {
+        String config = folder.resolve("config.toml").toString();
         return Stream.concat(
                         Stream.of(
-                                settings.tomlServer(SETTINGS, "mcp_servers"),
-                                new SettingsEntry.TomlKey(SETTINGS, "mcp_optional_startup_grace_ms", SERVER_MILLIS),
-                                AgentSettings.skill(".agents")),
-                        HOOKS
-                                .entries(".codex/hooks.json", AgentSettings.hookCommand(SOURCE), TimeUnit.SECONDS)
-                                .stream())
+                                settings.tomlServer(config, "mcp_servers"),
+                                new SettingsEntry.TomlKey(config, "mcp_optional_startup_grace_ms", SERVER_MILLIS),
+                                skill),
+                        HOOKS.entries(folder.resolve("hooks.json").toString(), hook, TimeUnit.SECONDS).stream())
                 .toList();
     }
 
@@ -214,5 +227,10 @@ public final class Codex implements Agent, SceneWriter {
     public Optional<String> approval() {
         return Optional.of(
                 "trust this project, and then rekal's hooks in /hooks; until then it skips them without a word");
+    }
+
+    @Override
+    public Optional<String> globalApproval() {
+        return Optional.of("trust rekal's hooks in /hooks; until then it skips them without a word");
     }
 }

@@ -16,6 +16,7 @@ import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.GlobalSettings;
 import rekal.agents.settings.HookEntry;
 import rekal.agents.settings.SettingsEntry;
 import rekal.agents.writer.AgentWriter;
@@ -142,7 +143,17 @@ public final class Gemini implements Agent {
         // It reads the folder that agents share too, and warns if it finds a skill both there and in its own.
         return Stream.concat(
                         Stream.of(settings.server(SETTINGS), AgentSettings.skill(".agents")),
-                        GeminiHooks.entries().stream())
+                        GeminiHooks.entries(SETTINGS, AgentSettings.hookCommand(SOURCE)).stream())
+                .toList();
+    }
+
+    @Override
+    public List<SettingsEntry> globalSettings(Environment environment) {
+        Path home = homeIn(environment);
+        String file = home.resolve(SETTINGS).toString();
+        return Stream.concat(
+                        Stream.of(GlobalSettings.SERVER.server(file), GlobalSettings.skill(home.resolve(".agents"))),
+                        GeminiHooks.entries(file, GlobalSettings.hookCommand(SOURCE)).stream())
                 .toList();
     }
 
@@ -160,5 +171,11 @@ public final class Gemini implements Agent {
     public Optional<String> approval() {
         return Optional.of(
                 "trust this folder. A headless run hides the tools unless you add \"trust\": true to the rekal server in .gemini/settings.json");
+    }
+
+    @Override
+    public Optional<String> globalApproval() {
+        return Optional.of(
+                "trust each folder. A headless run hides the tools unless you add \"trust\": true to the rekal server in its settings.json");
     }
 }

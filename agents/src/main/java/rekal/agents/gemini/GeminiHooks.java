@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.hooks.HookEvent;
-import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
@@ -30,8 +29,8 @@ final class GeminiHooks implements HookDialect {
             List.of("AfterAgent", "SessionEnd"),
             Duration.ofSeconds(60));
 
-    static List<SettingsEntry> entries() {
-        return COMMON.entries(Gemini.SETTINGS, AgentSettings.hookCommand(Gemini.SOURCE), TimeUnit.MILLISECONDS);
+    static List<SettingsEntry> entries(String file, String command) {
+        return COMMON.entries(file, command, TimeUnit.MILLISECONDS);
     }
 
     @Override

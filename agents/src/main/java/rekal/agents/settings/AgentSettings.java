@@ -32,7 +32,7 @@ public record AgentSettings(List<String> command, boolean shared) {
     /** Every hook has this in its command, before the agent's name. */
     public static final String HOOK_ARGUMENTS = " hook --agent ";
 
-    private static final String SCRIPT_HERE = "\"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\"";
+    static final String SCRIPT_HERE = "\"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\"";
 
     /** Looks upward, since an agent may start in a nested repository. It uses no variable, because some agents replace those. */
     private static final String START_SERVER = "until [ -f " + SCRIPT_HERE + " ]; do [ ! . -ef .. ] && cd -P .. || "
@@ -89,12 +89,12 @@ public record AgentSettings(List<String> command, boolean shared) {
     }
 
     /** The skill, below an agent's folder in the work tree. */
-    public static SettingsEntry skill(String folder) {
+    public static SettingsEntry.OwnFile skill(String folder) {
         return rules(folder + "/skills/rekal/SKILL.md", "name: " + NAME + "\n" + DESCRIPTION);
     }
 
     /** The skill's text, for an agent that has rules in place of skills. */
-    public static SettingsEntry rules(String file, String frontMatter) {
+    public static SettingsEntry.OwnFile rules(String file, String frontMatter) {
         return new SettingsEntry.OwnFile(
                 file, "---\n" + frontMatter + "---\n\n" + Resources.text(AgentSettings.class, "skill.md"));
     }

@@ -4,11 +4,14 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine.Option;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.request.Choices;
+import rekal.engine.agents.GlobalRegistrar;
 import rekal.engine.agents.KnownAgents;
 import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
@@ -28,6 +31,11 @@ final class AgentSetup {
     boolean shared;
 
     @Option(
+            names = "--global",
+            description = "With --agent: set it up for all your repositories, and write nothing into any.")
+    boolean global;
+
+    @Option(
             names = {"-y", "--yes"},
             description = "Set up every agent that is found, without asking.")
     boolean yes;
@@ -44,6 +52,12 @@ final class AgentSetup {
     List<String> named() {
         if (shared && names.isEmpty()) {
             throw new RekalException("--shared needs --agent NAME.");
+        }
+        if (global && names.isEmpty()) {
+            throw new RekalException("--global needs --agent NAME.");
+        }
+        if (global && shared) {
+            throw new RekalException("give --global for yourself, or --shared for this repository's team, but not both.");
         }
         return names.stream().map(AgentSetup::agentCalled).distinct().toList();
     }
@@ -69,20 +83,36 @@ final class AgentSetup {
         List<String> agents = names.isEmpty() ? offer(registrar.toOffer(), console, quiet) : named();
         List<Registration> done =
                 agents.stream().map(agent -> registrar.add(agent, shared)).toList();
+        tell(done, console, quiet);
+        return done;
+    }
+
+    /** Needs no repository. */
+    List<Registration> runGlobally(Environment environment, Console console, boolean quiet) {
+        List<Registration> done = new GlobalRegistrar(environment).add(named());
+        tell(done, console, quiet);
+        return done;
+    }
+
+    private void tell(List<Registration> done, Console console, boolean quiet) {
         for (Registration registration : done) {
             registration.notes().forEach(console::note);
             if (!quiet && !registration.files().isEmpty()) {
                 console.print(Text.safe("For " + registration.agent() + ", from its next start: "
                         + String.join(", ", registration.files())
                         + remarkOn(registration)));
-                KnownAgents.approvalIn(registration.agent())
-                        .ifPresent(step -> console.print("  In the agent, " + step + "."));
+                Optional<String> approval = global
+                        ? KnownAgents.globalApprovalIn(registration.agent())
+                        : KnownAgents.approvalIn(registration.agent());
+                approval.ifPresent(step -> console.print("  In the agent, " + step + "."));
             }
         }
-        return done;
     }
 
     private String remarkOn(Registration registration) {
+        if (global) {
+            return "";
+        }
         if (shared) {
             return " (commit these)";
         }

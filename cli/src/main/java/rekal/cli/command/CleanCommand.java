@@ -12,6 +12,7 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.GoneCopies;
 import rekal.engine.Installation;
+import rekal.engine.agents.GlobalRegistrar;
 import rekal.engine.agents.Registrar;
 import rekal.engine.copy.Copy;
 import rekal.engine.core.Engine;
@@ -21,7 +22,7 @@ import rekal.engine.core.Engine;
             "Take rekal out of this repository.",
             "Restores the hooks and the agents' settings as they were. The ledger is kept, and so is its copy in your data folder."
         },
-        footer = {"  rekal clean", "  rekal clean --purge", "  rekal clean --copy 01KH2M4Q7B9X"})
+        footer = {"  rekal clean", "  rekal clean --purge", "  rekal clean --global", "  rekal clean --copy 01KH2M4Q7B9X"})
 final class CleanCommand extends Action {
     @Option(names = "--purge", description = "Also delete the ledger and its copy, after asking.")
     boolean purge;
@@ -34,6 +35,9 @@ final class CleanCommand extends Action {
     @Nullable
     String copy;
 
+    @Option(names = "--global", description = "Only take out what 'rekal init --global' put into your agents' settings.")
+    boolean global;
+
     @Mixin
     Consent consent = new Consent();
 
@@ -44,6 +48,9 @@ final class CleanCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
+        if (global) {
+            return removeGlobalSetup(invocation, console);
+        }
         if (copy != null) {
             return deleteCopy(copy, invocation, console);
         }
@@ -72,6 +79,23 @@ final class CleanCommand extends Action {
             }
             return DONE;
         }
+    }
+
+    private int removeGlobalSetup(Invocation invocation, Console console) {
+        if (purge || copy != null) {
+            throw new RekalException("--global deletes no conversations. Give --purge or --copy without it.");
+        }
+        GlobalRegistrar.Removal removal = new GlobalRegistrar(invocation.environment()).removeAll();
+        removal.notes().forEach(console::note);
+        if (json) {
+            console.json(removal);
+        } else if (!removal.files().isEmpty()) {
+            console.print(Text.safe("Took rekal out of " + String.join(", ", removal.files())
+                    + ". Your repositories are as they were."));
+        } else if (removal.notes().isEmpty()) {
+            console.print("No agent is set up for all repositories.");
+        }
+        return DONE;
     }
 
     private int deleteCopy(String name, Invocation invocation, Console console) {

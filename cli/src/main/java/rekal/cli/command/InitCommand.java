@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
@@ -35,6 +36,7 @@ import rekal.engine.setup.HookState;
             "  rekal init",
             "  rekal init --notes",
             "  rekal init --agent NAME",
+            "  rekal init --agent NAME --global",
             "  rekal init --agent NAME --shared"
         })
 final class InitCommand extends Action {
@@ -61,9 +63,14 @@ final class InitCommand extends Action {
     private record View(
             Path store, int captured, Map<String, Boolean> hooks, List<Registration> agents, int restored) {}
 
+    private record GlobalView(List<Registration> agents) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         agents.named();
+        if (agents.global) {
+            return setUpGlobally(invocation, console);
+        }
         try (Engine engine = invocation.open()) {
             if (newWorktree) {
                 new Registrar(engine.requireLedger()).refresh();
@@ -126,5 +133,18 @@ final class InitCommand extends Action {
 
             return DONE;
         }
+    }
+
+    private int setUpGlobally(Invocation invocation, Console console) {
+        if (notes.wanted || copy != null) {
+            throw new RekalException("--notes and --restore are for one repository. Give them there, without --global.");
+        }
+        List<Registration> registered = agents.runGlobally(invocation.environment(), console, json);
+        if (json) {
+            console.json(new GlobalView(registered));
+        } else {
+            console.print("rekal answers in each repository in which you have run 'rekal init', and nowhere else.");
+        }
+        return DONE;
     }
 }

@@ -23,8 +23,16 @@ final class McpCommand extends Action {
             description = "The repository (default: the one around the current folder).")
     String folder = ".";
 
+    /** The script of {@code init --global} passes it in a folder where rekal is not set up. */
+    @Option(names = "--not-set-up", hidden = true)
+    boolean notSetUp;
+
     @Override
     int run(Invocation invocation, Console console) {
+        if (notSetUp) {
+            McpService.serveAdvice(VersionCommand.version(), invocation.in(), invocation.out());
+            return DONE;
+        }
         Environment environment =
                 invocation.environment().in(Registration.servedFolder(invocation.environment(), folder));
         if (!Files.isDirectory(environment.folder())) {

@@ -36,7 +36,16 @@ public final class McpService {
     /** Returns when the client has closed its end, and has been answered. */
     public static void serve(
             String version, Function<List<String>, Commands.Outcome> commands, InputStream in, OutputStream out) {
-        McpService service = new McpService(new Protocol(version, new Answers(commands)), out);
+        serve(new Protocol(version, Optional.of(new Answers(commands))), in, out);
+    }
+
+    /** For a folder in which rekal is not set up. It only says how to do that. */
+    public static void serveAdvice(String version, InputStream in, OutputStream out) {
+        serve(new Protocol(version, Optional.empty()), in, out);
+    }
+
+    private static void serve(Protocol protocol, InputStream in, OutputStream out) {
+        McpService service = new McpService(protocol, out);
         try (ExecutorService inOrder = Executors.newSingleThreadExecutor()) {
             new BufferedReader(new InputStreamReader(in, UTF_8))
                     .lines()

@@ -29,6 +29,11 @@ public final class KnownAgents {
         return Agents.named(agent).flatMap(Agent::approval);
     }
 
+    /** As {@link #approvalIn}, after a {@link GlobalRegistrar} has set it up. */
+    public static Optional<String> globalApprovalIn(String agent) {
+        return Agents.named(agent).flatMap(Agent::globalApproval);
+    }
+
     /** The transcripts that may belong to a repository. A stamp that has changed means there is something to capture. */
     public static Map<Path, FileStamp> transcriptsOf(Repository repository) {
         return Survey.of(repository, Agents.ALL).stamps();

@@ -1,10 +1,8 @@
 package rekal.engine.agents;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -19,7 +17,6 @@ import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.agents.settings.AgentSettings;
-import rekal.agents.settings.HookEntry;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
@@ -48,28 +45,25 @@ public final class Registrar {
         list = store.registeredAgents();
     }
 
+    /** Those that are set up in this repository, or for all of the user's. */
     public List<String> registered() {
-        return lines().stream().map(line -> line.replace(SHARED, "")).toList();
+        return Stream.concat(lines().stream().map(line -> line.replace(SHARED, "")), globalAgents().stream())
+                .distinct()
+                .toList();
+    }
+
+    private List<String> globalAgents() {
+        return new GlobalRegistrar(repository.environment()).registered();
     }
 
     /** Whether some agent's hooks in the caller's work tree call rekal. They may have come with the clone, and be in no registration. */
     public boolean hasHooks() {
-        return Agents.withSettings().stream()
+        List<SettingsEntry> entries = Agents.withSettings().stream()
                 .flatMap(agent -> Stream.of(AgentSettings.PRIVATE, AgentSettings.SHARED)
                         .flatMap(settings -> entries(agent, settings).stream()))
-                .filter(entry -> entry instanceof HookEntry || entry instanceof SettingsEntry.OwnHooks)
-                .map(entry -> repository.root().resolve(entry.file()))
-                .distinct()
-                .anyMatch(Registrar::callsHook);
-    }
-
-    private static boolean callsHook(Path file) {
-        try {
-            return read(file).contains(AgentSettings.HOOK_ARGUMENTS);
-        } catch (IOException _) {
-            // The agent cannot read it either.
-            return false;
-        }
+                .toList();
+        return SettingsFiles.hooksHave(repository.root(), entries, AgentSettings.HOOK_ARGUMENTS)
+                || !globalAgents().isEmpty();
     }
 
     /** Those that have a folder on this machine and are not registered. */
@@ -154,10 +148,10 @@ public final class Registrar {
         for (SettingsEntry entry : privateEntries(agent, root)) {
             try {
                 Path file = root.resolve(entry.file());
-                String text = read(file);
+                String text = SettingsFiles.read(file);
                 String updated = entry.removeFrom(text).equals(text) ? text : entry.addTo(text);
                 if (!updated.equals(text) && !isShared(entry) && !isTracked(root, entry.file())) {
-                    write(root, file, text, updated);
+                    SettingsFiles.write(root, file, text, updated);
                 }
             } catch (IOException _) {
                 // The file stays as it is, and 'init --agent' says why.
@@ -180,7 +174,7 @@ public final class Registrar {
     /** A file's text without the private entries. Empty if it cannot be read as the agent would. */
     private Optional<String> withoutRekal(Path root, Path file) {
         try {
-            String text = read(file);
+            String text = SettingsFiles.read(file);
             for (String agent : privateAgents()) {
                 for (SettingsEntry entry :
                         everWritten(agent, AgentSettings.PRIVATE).reversed()) {
@@ -216,7 +210,7 @@ public final class Registrar {
             SettingsEntry entry = barred ? alternatives.getOrDefault(wanted.file(), wanted) : wanted;
             try {
                 Path file = root.resolve(entry.file());
-                String text = read(file);
+                String text = SettingsFiles.read(file);
                 if (barred && entry.equals(wanted) && entry.removeFrom(text).equals(text)) {
                     notes.add(entry.file() + " is tracked, and was left as it is. --shared changes it.");
                     continue;
@@ -230,7 +224,7 @@ public final class Registrar {
                     } else if (!added.isEmpty() && !Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
                         excludes.addNew(file);
                     }
-                    write(root, file, text, added);
+                    SettingsFiles.write(root, file, text, added);
                 }
                 files.add(entry.file());
             } catch (IOException cause) {
@@ -245,7 +239,7 @@ public final class Registrar {
     private Optional<String> retire(SettingsEntry entry, Path root, boolean mayChangeTracked) {
         try {
             Path file = root.resolve(entry.file());
-            String text = read(file);
+            String text = SettingsFiles.read(file);
             String rest = entry.removeFrom(text);
             if (rest.equals(text)) {
                 return Optional.of(entry.file() + " has your changes, and was left as it is. rekal no longer needs it.")
@@ -254,7 +248,7 @@ public final class Registrar {
             if (!mayChangeTracked && isTracked(root, entry.file())) {
                 return Optional.of(entry.file() + " is tracked, and was left as it is. --shared changes it.");
             }
-            write(root, file, text, rest);
+            SettingsFiles.write(root, file, text, rest);
             return Optional.empty();
         } catch (IOException cause) {
             return Optional.of(entry.file() + " was left as it is: " + RekalException.reason(cause) + ".");
@@ -298,8 +292,8 @@ public final class Registrar {
         }
         for (SettingsEntry entry : entries.reversed()) {
             try {
-                String text = read(root.resolve(entry.file()));
-                write(root, root.resolve(entry.file()), text, entry.removeFrom(text));
+                String text = SettingsFiles.read(root.resolve(entry.file()));
+                SettingsFiles.write(root, root.resolve(entry.file()), text, entry.removeFrom(text));
             } catch (IOException cause) {
                 notes.add("take rekal out of " + root.resolve(entry.file()) + " by hand: "
                         + RekalException.reason(cause) + ".");
@@ -352,46 +346,6 @@ public final class Registrar {
             });
         } catch (IOException _) {
             return true;
-        }
-    }
-
-    /** Strictly, so that a file in another encoding is refused and not spoilt. */
-    private static String read(Path file) throws IOException {
-        try {
-            return Files.exists(file) ? Files.readString(file) : "";
-        } catch (CharacterCodingException cause) {
-            throw new IOException("it is not UTF-8", cause);
-        }
-    }
-
-    private static void write(Path root, Path file, String before, String text) throws IOException {
-        if (text.equals(before)) {
-            return;
-        }
-        if (text.isEmpty() && !Files.isSymbolicLink(file)) {
-            deleteWithEmptyFolders(root, file);
-            return;
-        }
-        // A link is kept, and what it leads to must stay valid JSON.
-        byte[] content = (text.isEmpty() && file.toString().endsWith(".json") ? "{}\n" : text).getBytes(UTF_8);
-        if (Files.exists(file)) {
-            SafeFiles.replace(file.toRealPath(), content, Files.getPosixFilePermissions(file));
-        } else {
-            Files.createDirectories(file.getParent());
-            SafeFiles.replace(file, content, null);
-        }
-    }
-
-    private static void deleteWithEmptyFolders(Path root, Path file) throws IOException {
-        Files.delete(file);
-        for (Path folder = file.getParent();
-                folder != null
-                        && folder.startsWith(root)
-                        && !folder.equals(root)
-                        && !Files.isSymbolicLink(folder)
-                        && SafeFiles.list(folder).isEmpty();
-                folder = folder.getParent()) {
-            Files.delete(folder);
         }
     }
 }

@@ -7,7 +7,7 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 
 /**
- * What telling an agent about rekal did in the caller's work tree.
+ * What telling an agent about rekal did in the caller's work tree, or in the user's own settings.
  *
  * @param files those that name rekal now
  * @param notes what was left undone, each with the reason
