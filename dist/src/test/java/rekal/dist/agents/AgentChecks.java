@@ -1,98 +1,19 @@
 package rekal.dist.agents;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestReporter;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.text.Tokens;
 import rekal.dist.agents.ScriptedSessions.Result;
-import rekal.testkit.Needs;
-import rekal.testkit.Sandbox;
 
-/**
- * Runs a real agent with the built program, against a scripted model and without a network. Only
- * {@code mvn verify -Pagents} runs it. Each agent's log and results stay in {@code dist/target/agents}.
- */
-@Execution(ExecutionMode.SAME_THREAD)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@Tag("agents")
-@Needs("npm")
-abstract class AgentChecks {
-    private static final Path BUILD = Path.of(System.getProperty("rekal.root"), "dist", "target");
-    /** Without its brackets, which Gemini CLI escapes. */
-    private static final String TAG = "rekal-record";
-
-    private final RealAgent agent;
-    private final Path installation;
-    private final Path results;
-    private boolean isolated;
-
+/** Judges what {@link ScriptedSessions} left. */
+abstract class AgentChecks extends WithRealAgent {
     AgentChecks(RealAgent agent) {
-        this.agent = agent;
-        installation = BUILD.resolve("agents").resolve(agent.name());
-        results = installation.resolve("results");
-    }
-
-    /** The scratch folder lies outside the checkout, since agents read settings from the folders above theirs. */
-    @BeforeAll
-    void runSessions(@TempDir Path scratch) throws IOException, InterruptedException {
-        Path home = Files.createDirectories(scratch.resolve("home"));
-        Optional<Isolation> isolation = Isolation.find(home);
-        isolated = isolation.isPresent();
-        if (!isolated) {
-            return;
-        }
-        Files.createDirectories(results);
-        for (Result result : Result.values()) {
-            Files.deleteIfExists(result.in(results));
-        }
-        run(
-                new ProcessBuilder(
-                        "npm",
-                        "install",
-                        "--prefix",
-                        installation.toString(),
-                        "--ignore-scripts",
-                        "--save-exact",
-                        "--no-audit",
-                        "--no-fund",
-                        "--no-update-notifier",
-                        agent.npmPackage()),
-                "npm.log");
-        List<String> command = List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Duser.home=" + home,
-                "-cp",
-                System.getProperty("java.class.path"),
-                ScriptedSessions.class.getName(),
-                agent.name(),
-                installation.resolve("node_modules").toString(),
-                BUILD.resolve("rekal/bin/rekal").toString(),
-                scratch.toString(),
-                results.toString());
-        run(isolation.orElseThrow().builder(home, command), "sessions.log");
-    }
-
-    @BeforeEach
-    void skipWithoutIsolation() {
-        assumeTrue(isolated, "no network namespace can be made here");
+        super(agent, ScriptedSessions.class, "results");
     }
 
     @Test
@@ -192,20 +113,6 @@ abstract class AgentChecks {
     }
 
     private String read(Result result) {
-        return Sandbox.read(result.in(results));
-    }
-
-    private void run(ProcessBuilder builder, String logName) throws IOException, InterruptedException {
-        Path log = results.resolve(logName);
-        Process process =
-                builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-        try {
-            boolean succeeded = process.waitFor(10, TimeUnit.MINUTES) && process.exitValue() == 0;
-            assertThat(succeeded)
-                    .withFailMessage(() -> "failed or took too long; " + log + " says:\n" + Sandbox.read(log))
-                    .isTrue();
-        } finally {
-            process.destroyForcibly();
-        }
+        return read(result.fileName());
     }
 }

@@ -90,6 +90,7 @@ final class ClaudeCode implements RealAgent {
                                 edit.oldLine(),
                                 "new_string",
                                 edit.newLine()));
+            case Step.AskWhy ask -> toolUse(id, rekalTool(), object("target", ask.target()));
             case Step.Finish _ -> "";
         };
         Map<String, Object> usage = object("input_tokens", 10, "output_tokens", 10);

@@ -64,9 +64,15 @@ final class Codex implements RealAgent {
     @Override
     public void approveRekal(Sandbox sandbox, Path modules) {
         Path settings = sandbox.home.resolve(SETTINGS);
-        Sandbox.append(settings, table("projects", sandbox.folder.toString(), "trust_level", "trusted"));
+        addOnce(settings, table("projects", sandbox.folder.toString(), "trust_level", "trusted"));
         for (Json hook : Sandbox.unchecked(() -> listHooks(sandbox, modules))) {
-            Sandbox.append(settings, table("hooks.state", hook.text("key"), "trusted_hash", hook.text("currentHash")));
+            addOnce(settings, table("hooks.state", hook.text("key"), "trusted_hash", hook.text("currentHash")));
+        }
+    }
+
+    private static void addOnce(Path settings, String table) {
+        if (!Sandbox.read(settings).contains(table)) {
+            Sandbox.append(settings, table);
         }
     }
 
@@ -153,6 +159,7 @@ final class Codex implements RealAgent {
                             +%s
                             *** End Patch
                             """.formatted(edit.file(), edit.oldLine(), edit.newLine()));
+            case Step.AskWhy ask -> exec(id, rekalTool() + "__why", object("target", ask.target()));
             case Step.Finish _ -> "";
         };
         List<?> content = List.of(object("type", "output_text", "text", step.words()));

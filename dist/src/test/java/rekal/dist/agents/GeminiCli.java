@@ -2,6 +2,7 @@ package rekal.dist.agents;
 
 import static rekal.capture.json.Json.object;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,9 @@ final class GeminiCli implements RealAgent {
     @Override
     public void approveRekal(Sandbox sandbox, Path modules) {
         sandbox.variables.put("GEMINI_CLI_TRUST_WORKSPACE", "true");
-        RealAgent.set(sandbox.folder.resolve(SETTINGS), true, "mcpServers", "rekal", "trust");
+        Path project = sandbox.folder.resolve(SETTINGS);
+        Path settings = Files.exists(project) ? project : sandbox.home.resolve(SETTINGS);
+        RealAgent.set(settings, true, "mcpServers", "rekal", "trust");
     }
 
     @Override
@@ -94,6 +97,7 @@ final class GeminiCli implements RealAgent {
                                 edit.oldLine(),
                                 "new_string",
                                 edit.newLine()));
+            case Step.AskWhy ask -> List.of(words, call(rekalTool(), "target", ask.target()));
             case Step.Finish _ -> List.of(words);
         };
         Map<String, Object> candidate =

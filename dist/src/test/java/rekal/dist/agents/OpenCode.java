@@ -104,6 +104,7 @@ final class OpenCode implements RealAgent {
                         edit.oldLine(),
                         "newString",
                         edit.newLine());
+            case Step.AskWhy ask -> call(id, rekalTool(), "target", ask.target());
             case Step.Finish _ -> "";
         };
         return chunk(id, "delta", object("role", "assistant", "content", step.words()))

@@ -35,7 +35,7 @@ final class ScriptedSessions {
     private static final String RETRY_LINE = "upload_retry_delay = seconds_between_attempts(250)";
     private static final String BROKEN_SCHEMA = "create table ledger (id integer);";
     private static final String FIXED_SCHEMA = "create table ledger (id integer, tenant_id integer);";
-    private static final String EXPLAINED_LINE = "upload_batch_limit = min(pending_invoices, 48)";
+    static final String EXPLAINED_LINE = "upload_batch_limit = min(pending_invoices, 48)";
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     static final Step FAIL_AGAIN = new Step.Run("I will run the check.", CHECK);
@@ -73,8 +73,12 @@ final class ScriptedSessions {
         /** The files that have a prompt for notes. */
         PROMPTS_LEFT;
 
+        String fileName() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
         Path in(Path results) {
-            return results.resolve(name().toLowerCase(Locale.ROOT));
+            return results.resolve(fileName());
         }
     }
 
@@ -106,7 +110,7 @@ final class ScriptedSessions {
     private void run() throws IOException, InterruptedException {
         NoteReplies notes =
                 NoteReplies.of(NoteReplies.note("decision", NOTE, "throttles").on("retry.py:1"));
-        try (StandIn model = new StandIn(agent, sandbox.folder, notes)) {
+        try (StandIn model = new StandIn(agent, notes)) {
             setUp(model);
             firstSession(model);
             secondSession(model);
@@ -202,7 +206,7 @@ final class ScriptedSessions {
 
     /** Runs one session, and returns the model's requests as a JSON array. */
     private String converse(StandIn model, String prompt, List<Step> script) {
-        model.play(script);
+        model.play(script, sandbox.folder);
         Output output = sandbox.run(
                         agent.program(modules).toString(),
                         agent.arguments(prompt).toArray(String[]::new))
@@ -223,7 +227,7 @@ final class ScriptedSessions {
         Sandbox.write(result.in(results), text);
     }
 
-    private static void await(String what, BooleanSupplier happened) throws InterruptedException {
+    static void await(String what, BooleanSupplier happened) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!happened.getAsBoolean()) {
             if (System.nanoTime() - deadline > 0) {

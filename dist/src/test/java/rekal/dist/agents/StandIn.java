@@ -22,18 +22,17 @@ import rekal.testkit.NoteReplies;
 /** Stands in for a model's API on loopback. It answers each request with the next step of a script, whatever was asked. Only a prompt for notes gets notes. */
 final class StandIn implements AutoCloseable {
     private final RealAgent agent;
-    private final Path repository;
     private final HttpServer server;
     private final Queue<Step> script = new ArrayDeque<>();
     private final List<Json> requests = new ArrayList<>();
     private final List<Json> noteRequests = new ArrayList<>();
     private final NoteReplies notes;
+    private Path repository = Path.of("");
     private int replies;
 
-    StandIn(RealAgent agent, Path repository, NoteReplies notes) throws IOException {
+    StandIn(RealAgent agent, NoteReplies notes) throws IOException {
         this.notes = notes;
         this.agent = agent;
-        this.repository = repository;
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", this::answer);
         server.start();
@@ -44,7 +43,8 @@ final class StandIn implements AutoCloseable {
     }
 
     /** Starts a new session's script, and forgets the last session's requests. */
-    synchronized void play(List<Step> steps) {
+    synchronized void play(List<Step> steps, Path folder) {
+        repository = folder;
         script.clear();
         script.addAll(steps);
         requests.clear();

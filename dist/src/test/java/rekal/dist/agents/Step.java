@@ -11,6 +11,9 @@ sealed interface Step {
 
     record Edit(String words, String file, String oldLine, String newLine) implements Step {}
 
+    /** Calls rekal's MCP tool {@code why}. */
+    record AskWhy(String words, String target) implements Step {}
+
     /** Words without a tool call, which end the session. */
     record Finish(String words) implements Step {}
 }

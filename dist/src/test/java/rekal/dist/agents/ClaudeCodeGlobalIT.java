@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class ClaudeCodeGlobalIT extends GlobalChecks {
+    ClaudeCodeGlobalIT() {
+        super(new ClaudeCode());
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class CodexGlobalIT extends GlobalChecks {
+    CodexGlobalIT() {
+        super(new Codex());
+    }
+}

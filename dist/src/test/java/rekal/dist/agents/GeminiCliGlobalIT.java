@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class GeminiCliGlobalIT extends GlobalChecks {
+    GeminiCliGlobalIT() {
+        super(new GeminiCli());
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class OpenCodeGlobalIT extends GlobalChecks {
+    OpenCodeGlobalIT() {
+        super(new OpenCode());
+    }
+}
