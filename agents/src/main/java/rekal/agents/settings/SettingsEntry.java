@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
@@ -132,12 +133,16 @@ public interface SettingsEntry {
 
         @Override
         public String addTo(String text) {
-            return text.contains(name) ? text : name + " = " + value + MARK + "\n" + text;
+            // A byte order mark must stay first.
+            int start = text.startsWith("\uFEFF") ? 1 : 0;
+            return text.contains(name)
+                    ? text
+                    : text.substring(0, start) + name + " = " + value + MARK + "\n" + text.substring(start);
         }
 
         @Override
         public String removeFrom(String text) {
-            return text.replaceFirst("(?m)^" + Pattern.quote(name) + " = \\d+" + MARK + "\\R", "");
+            return text.replaceFirst("(?m)(?:^|(?<=\uFEFF))" + Pattern.quote(name) + " = \\d+" + MARK + "\\R", "");
         }
     }
 
@@ -146,22 +151,42 @@ public interface SettingsEntry {
         @Override
         public String addTo(String text) throws IOException {
             String without = removeFrom(text);
-            if (without.contains("[" + name + "]")
-                    || without.matches("(?s).*(?m:^)\\s*(?:\\Q" + name + "\\E\\b|" + name.replaceFirst("\\..*", "")
-                            + "\\s*=).*")) {
+            if (isDefinedIn(without)) {
                 throw new IOException("it defines " + name + " in another way");
             }
-            return without + (without.isEmpty() ? "" : "\n") + "[" + name + "]\n" + body;
+            String table = "[" + name + "]\n" + body;
+            return text.contains(table) ? text : without + (without.isEmpty() ? "" : "\n") + table;
+        }
+
+        /** As a table, by a dotted key, or within its parent. An agent refuses to start if a table is defined twice. */
+        private boolean isDefinedIn(String text) {
+            String bare = text.replaceAll("[\\h\"'\uFEFF]", "");
+            String parent = Pattern.quote(name.substring(0, name.indexOf('.')));
+            String child = Pattern.quote(name.substring(name.indexOf('.') + 1));
+            return has(bare, "\\[?" + Pattern.quote(name) + "[\\].=]")
+                    || has(bare, parent + "=")
+                    || (has(bare, "\\[" + parent + "]") && has(bare, child + "[.=]"));
+        }
+
+        private static boolean has(String text, String lineStart) {
+            return Pattern.compile("(?m)^" + lineStart).matcher(text).find();
         }
 
         @Override
         public String removeFrom(String text) {
-            return text.replaceFirst(
-                    "(?m)\\R?^\\[" + Pattern.quote(name)
+            Matcher table = Pattern.compile("(?m)(\\R?)^\\[" + Pattern.quote(name)
                             + "]\\Rcommand = .*\\Rargs = .*+(?:\\Renv_vars = \\[\"HF_HOME\".*+)?\\R?(?=(?:\\s|#.*)*+(?:\\z|\\[(?!"
                             + Pattern.quote(name)
-                            + "\\.)))",
-                    "");
+                            + "\\.)))")
+                    .matcher(text);
+            if (!table.find()) {
+                return text;
+            }
+            String before = text.substring(0, table.start());
+            String after = text.substring(table.end());
+            // With no blank line on either side, the lines around it would run together.
+            boolean joinsLines = !before.isEmpty() && !before.endsWith("\n") && after.matches("(?s)[^\\r\\n].*");
+            return before + (joinsLines ? table.group(1) : "") + after;
         }
     }
 }

@@ -21,6 +21,7 @@ import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
+import rekal.capture.store.UserState;
 import rekal.capture.text.Resources;
 
 /**
@@ -48,7 +49,7 @@ public final class GlobalRegistrar {
     public GlobalRegistrar(Environment environment) {
         this.environment = environment;
         script = environment.home().resolve(GlobalSettings.SCRIPT);
-        list = script.resolveSibling("agents");
+        list = new UserState(environment.home()).file("agents");
     }
 
     /** The agents that can be set up in this way. */
