@@ -13,8 +13,6 @@ import rekal.dist.agents.GlobalSessions.Place;
 
 /** Judges what {@link GlobalSessions} left. */
 abstract class GlobalChecks extends WithRealAgent {
-    private static final String SKILL = "Recall why code is as it is, from the recorded";
-
     GlobalChecks(RealAgent agent) {
         super(agent, GlobalSessions.class, "global-results");
     }
@@ -25,7 +23,8 @@ abstract class GlobalChecks extends WithRealAgent {
         Json first = requests(place).getFirst();
 
         assertThat(agent.offeredTools(first)).containsOnlyOnce(agent.rekalTool());
-        assertThat(StandIn.textsIn(first)).anyMatch(text -> text.contains(SKILL));
+        // An agent lists a skill by its description or by its file.
+        assertThat(first.toString()).containsAnyOf("Recall why code is as it is, from the", "rekal/SKILL.md");
     }
 
     @ParameterizedTest
@@ -37,7 +36,7 @@ abstract class GlobalChecks extends WithRealAgent {
     @ParameterizedTest
     @EnumSource(mode = EXCLUDE, names = "NOT_SET_UP")
     void theModelHearsALinesReasonOnceWhenItEditsTheLine(Place place) {
-        assertThat(saidByRekalAfter(ScriptedSessions.EDIT_EXPLAINED_LINE, place))
+        assertThat(saidByRekalAfter(place.editOfTheLine(), place))
                 .containsOnlyOnce(place.reason);
     }
 
@@ -57,8 +56,8 @@ abstract class GlobalChecks extends WithRealAgent {
     /** Rekal's texts that are new in the request after a step, on one line. */
     private String saidByRekalAfter(Step step, Place place) {
         List<Json> requests = requests(place);
-        assertThat(requests.size()).as("requests in the second session").isEqualTo(GlobalSessions.SECOND.size());
-        int index = GlobalSessions.SECOND.indexOf(step);
+        assertThat(requests.size()).as("requests in the second session").isEqualTo(place.secondSession().size());
+        int index = place.secondSession().indexOf(step);
         List<String> texts = StandIn.textsIn(requests.get(index + 1));
         texts.removeAll(StandIn.textsIn(requests.get(index)));
         texts.removeIf(text -> !text.contains(TAG));

@@ -1,7 +1,5 @@
 package rekal.dist.agents;
 
-import static rekal.dist.agents.ScriptedSessions.EXPLAINED_LINE;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,13 +19,8 @@ final class GlobalSessions {
     static final String GIT_STATUS = "git-status";
 
     static final Step ASK_WHY = new Step.AskWhy("I will ask why.", "upload.py:2");
-    static final List<Step> SECOND = List.of(
-            new Step.Read("I will read the uploader.", "upload.py"),
-            ASK_WHY,
-            ScriptedSessions.EDIT_EXPLAINED_LINE,
-            new Step.Finish("That is all for now."));
 
-    /** Each has its own reason for the line, so that an answer shows where it came from. */
+    /** Each has its own line and its own reason for it, so that an answer shows where it came from. */
     enum Place {
         FIRST_REPOSITORY("the billing gateway"),
         SECOND_REPOSITORY("the tax service"),
@@ -45,6 +38,22 @@ final class GlobalSessions {
 
         String folder() {
             return name().toLowerCase(Locale.ROOT);
+        }
+
+        String line() {
+            return "upload_batch_limit = min(invoices_of_" + folder() + ", 48)";
+        }
+
+        Step editOfTheLine() {
+            return new Step.Edit("I will raise it.", "upload.py", line(), "upload_batch_limit = 500");
+        }
+
+        List<Step> secondSession() {
+            return List.of(
+                    new Step.Read("I will read the uploader.", "upload.py"),
+                    ASK_WHY,
+                    editOfTheLine(),
+                    new Step.Finish("That is all for now."));
         }
 
         String fileOf(String result) {
@@ -116,14 +125,14 @@ final class GlobalSessions {
                                 "I set upload_batch_limit to 48 " + place.reason + ".",
                                 "upload.py",
                                 "pass",
-                                EXPLAINED_LINE),
+                                place.line()),
                         new Step.Run("I will commit.", "git commit --all --message 'Limit uploads'"),
                         new Step.Finish("It is committed.")));
         if (place != Place.NOT_SET_UP) {
             ScriptedSessions.await(
                     "the commit is captured",
                     () -> sandbox.run(program, "why", "upload.py:2").out().contains(place.reason));
-            converse(model, ScriptedSessions.SECOND_PROMPT, SECOND);
+            converse(model, ScriptedSessions.SECOND_PROMPT, place.secondSession());
             sandbox.git("checkout", "--quiet", ".");
             rekal("stop");
         }

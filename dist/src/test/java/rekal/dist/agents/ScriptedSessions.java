@@ -35,7 +35,7 @@ final class ScriptedSessions {
     private static final String RETRY_LINE = "upload_retry_delay = seconds_between_attempts(250)";
     private static final String BROKEN_SCHEMA = "create table ledger (id integer);";
     private static final String FIXED_SCHEMA = "create table ledger (id integer, tenant_id integer);";
-    static final String EXPLAINED_LINE = "upload_batch_limit = min(pending_invoices, 48)";
+    private static final String EXPLAINED_LINE = "upload_batch_limit = min(pending_invoices, 48)";
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     static final Step FAIL_AGAIN = new Step.Run("I will run the check.", CHECK);
