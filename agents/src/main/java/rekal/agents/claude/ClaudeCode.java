@@ -146,7 +146,7 @@ public final class ClaudeCode implements Agent, SceneWriter {
 
     /** A session is named by its file. If that has been renamed, its records still tell. */
     private static String idOf(ImportFile input) {
-        return input.content().opening().contains('"' + input.id() + '"')
+        return input.isIdGiven() || input.content().opening().contains('"' + input.id() + '"')
                 ? input.id()
                 : input.content().head().reversed().stream()
                         .map(record -> record.text("sessionId"))

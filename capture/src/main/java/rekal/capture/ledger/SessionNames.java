@@ -61,6 +61,23 @@ public record SessionNames(Ledger ledger) {
                 row -> row.text(1)));
     }
 
+    /** The {@link SessionRef#family} of each session that has one of some native ids, unless a sync brought it from this clone. */
+    public Set<String> familiesNotFrom(String clone, Collection<String> nativeIds) {
+        return Set.copyOf(ledger.select(
+                "SELECT source || '/' || native_id FROM session_records WHERE parent_native_id IS NULL"
+                        + " AND batch NOT IN (SELECT batch FROM batches WHERE clone_id = ?) AND native_id IN "
+                        + Sql.LIST,
+                row -> row.text(1),
+                clone,
+                Sql.list(nativeIds)));
+    }
+
+    /** Whether a sync has brought anything from a clone. */
+    public boolean anyFrom(String clone) {
+        return !ledger.select("SELECT batch FROM batches WHERE clone_id = ? LIMIT 1", row -> row.number(1), clone)
+                .isEmpty();
+    }
+
     /** By key, the session that holds each of some turns or calls. */
     public Map<UUID, String> holders(Table table, Collection<UUID> keys) {
         Map<UUID, String> holders = new HashMap<>();

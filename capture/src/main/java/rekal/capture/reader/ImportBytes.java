@@ -72,6 +72,14 @@ public interface ImportBytes {
         };
     }
 
+    /** The same text, with the replacement character for each byte that is not valid in UTF-8. */
+    default ImportBytes repaired() {
+        return () -> new BufferedInputStream(ReaderInputStream.builder()
+                .setReader(new InputStreamReader(open(), UTF_8))
+                .setCharset(UTF_8)
+                .get());
+    }
+
     /** A stream's content, decompressed if it is zstd. */
     static BufferedInputStream unpacked(InputStream input) throws IOException {
         byte[] zstd = HexFormat.of().parseHex("28b52ffd");

@@ -27,9 +27,12 @@ public final class ImportFile {
     private final ImportContent content;
     private final ImportLosses losses = new ImportLosses();
     private Namesakes namesakes = new Namesakes(_ -> false, _ -> Map.of());
+    private final boolean idGiven;
     private @Nullable String chosenId;
 
-    private ImportFile(Findings.Found file, ImportContent content) {
+    private ImportFile(Findings.Found file, ImportContent content, @Nullable String id) {
+        chosenId = id;
+        idGiven = id != null;
         this.file = file;
         this.content = content;
     }
@@ -43,18 +46,27 @@ public final class ImportFile {
     public static ImportFile of(Path path, String folder, Charset encoding) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
         return new ImportFile(
-                Findings.Found.of(path, attributes, folder), new ImportContent(ImportBytes.of(path), encoding));
+                Findings.Found.of(path, attributes, folder), new ImportContent(ImportBytes.of(path), encoding), null);
     }
 
     /** The same for what came through a pipe. */
     public static ImportFile of(ImportBytes bytes, String folder, Charset encoding) throws IOException {
-        ImportContent content = new ImportContent(bytes, encoding);
+        return inMemory(new ImportContent(bytes, encoding), null, Instant.now(), folder);
+    }
+
+    /** The same for a transcript from another machine, whose session's id and last change are known. */
+    public static ImportFile ofSession(ImportBytes bytes, String id, Instant modified) throws IOException {
+        return inMemory(new ImportContent(bytes, UTF_8), id, modified, "");
+    }
+
+    private static ImportFile inMemory(ImportContent content, @Nullable String id, Instant modified, String folder)
+            throws IOException {
         if (content.isSqlite() || content.isDuckDb()) {
             throw new IOException("it is a database; name its file");
         }
-        Instant now = Instant.now();
-        FileStamp stamp = new FileStamp(0, TimeUnit.MILLISECONDS.toNanos(now.toEpochMilli()), 0);
-        return new ImportFile(new Findings.Found(Path.of("-"), stamp, now, folder), content);
+        FileStamp stamp = new FileStamp(0, TimeUnit.MILLISECONDS.toNanos(modified.toEpochMilli()), 0);
+        Path name = Path.of(id == null ? "-" : id + ".jsonl");
+        return new ImportFile(new Findings.Found(name, stamp, modified, folder), content, id);
     }
 
     public Findings.Found file() {
@@ -107,7 +119,12 @@ public final class ImportFile {
 
     /** Whether its {@link #id} is made from how it opens, and so may be another conversation's too. */
     public boolean isNamedByOpening() {
-        return !UUID_FORM.matcher(Folders.stem(file.path())).find();
+        return !idGiven && !UUID_FORM.matcher(Folders.stem(file.path())).find();
+    }
+
+    /** Whether its {@link #id} is known to be its session's, and not just guessed from its name. */
+    public boolean isIdGiven() {
+        return idGiven;
     }
 
     public Namesakes namesakes() {

@@ -3,6 +3,8 @@ package rekal.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +22,17 @@ import rekal.engine.importer.Importer;
 @Command(
         description = {
             "Add conversations from anywhere.",
-            "Takes any supported agent's transcript, JSON or JSON Lines messages with a role and content, an AICF dump, a text or Markdown log with User: and Assistant: turns, or the data.db of rekal-dev/rekal-cli. Importing twice adds nothing."
+            "Takes any supported agent's transcript, JSON or JSON Lines messages with a role and content, an AICF dump, a text or Markdown log with User: and Assistant: turns, or the data.db of rekal-dev/rekal-cli. Importing twice adds nothing.",
+            "The name entire/checkpoints takes the transcripts that Entire keeps in this repository, as teammates' sessions."
         },
-        footer = {"  rekal import chat.md export.json", "  pbpaste | rekal import -", "  rekal import .rekal/data.db"})
+        footer = {
+            "  rekal import chat.md export.json",
+            "  pbpaste | rekal import -",
+            "  rekal import .rekal/data.db",
+            "  rekal import entire/checkpoints"
+        })
 final class ImportCommand extends Action {
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A file, or - for stdin.")
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A file, - for stdin, or entire/checkpoints.")
     List<String> files = new ArrayList<>();
 
     @Option(
@@ -59,9 +67,7 @@ final class ImportCommand extends Action {
                 List<String> warnings = new ArrayList<>();
                 try {
                     Importer importer = new Importer(engine.repository(), charset, warnings::add);
-                    Imported imported = file.equals("-")
-                            ? importer.run(invocation.in())
-                            : importer.run(invocation.environment().resolve(file));
+                    Imported imported = read(file, importer, invocation, console);
                     sessions += imported.sessions();
                     outcomes.add(new FileView(
                             file,
@@ -76,6 +82,7 @@ final class ImportCommand extends Action {
                 } catch (RekalException failure) {
                     failed = true;
                     outcomes.add(new FileView(file, null, 0, 0, 0, warnings, failure.getMessage()));
+                    warnings.forEach(warning -> console.note(file + ": " + warning + "."));
                     console.note(String.valueOf(failure.getMessage()));
                 }
             }
@@ -88,6 +95,16 @@ final class ImportCommand extends Action {
             }
         }
         return failed ? ERROR : DONE;
+    }
+
+    private static Imported read(String name, Importer importer, Invocation invocation, Console console) {
+        if (name.equals("-")) {
+            return importer.run(invocation.in());
+        }
+        Path file = invocation.environment().resolve(name);
+        return Importer.namesCheckpoints(name) && !Files.isRegularFile(file)
+                ? importer.runCheckpoints(name, console.progress())
+                : importer.run(file);
     }
 
     private Charset charset() {

@@ -20,6 +20,7 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
+import rekal.engine.importer.Importer;
 import rekal.engine.model.ModelLookup;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.restore.Restored;
@@ -113,6 +114,9 @@ final class InitCommand extends Action {
             List<Registration> registered = agents.run(engine, console, json);
             notes.run(engine, console, json, !agents.yes);
             if (!json) {
+                Importer.unreadCheckpoints(engine.repository())
+                        .ifPresent(name ->
+                                console.print("To add the conversations that Entire has kept here: rekal import " + name));
                 SyncCommand.offer(engine, console);
             }
             if (json) {

@@ -7,17 +7,22 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import rekal.agents.Agents;
 import rekal.agents.imports.ImportFormats;
 import rekal.capture.Limit;
+import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.FileImport;
 import rekal.capture.ingest.Imported;
+import rekal.capture.ingest.TeamImport;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.SessionNames;
 import rekal.capture.reader.ImportBytes;
 import rekal.capture.reader.ImportFile;
 import rekal.capture.store.FileMutex;
@@ -26,7 +31,7 @@ import rekal.engine.backup.Archive;
 import rekal.engine.copy.CopyWriter;
 
 /**
- * Imports one file, with the store locked only while it is written.
+ * Imports one file, or Entire's checkpoints, with the store locked only while rows are written.
  *
  * @param encoding that of a text with no byte order mark
  * @param warnings hears of what was left out
@@ -57,6 +62,38 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
         return named("the input", () -> readOnce(stream));
     }
 
+    /** Whether a name is that of Entire's branch or refs, whether or not the repository has them. */
+    public static boolean namesCheckpoints(String name) {
+        return EntireRefs.isName(name);
+    }
+
+    /** The name to give {@link #runCheckpoints}, if the repository has checkpoints of Entire's and none has been imported. */
+    public static Optional<String> unreadCheckpoints(Repository repository) {
+        if (EntireRefs.named(repository.git(), EntireRefs.ALL).isEmpty()) {
+            return Optional.empty();
+        }
+        Store store = Store.of(repository);
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
+                Ledger ledger = Ledger.forReading(store)) {
+            return new SessionNames(ledger).anyFrom(EntireImport.TOOL) ? Optional.empty() : Optional.of(EntireRefs.ALL);
+        }
+    }
+
+    /** Imports, as teammates' sessions, the transcripts in those of Entire's refs that a name selects. */
+    public Imported runCheckpoints(String name, Progress progress) {
+        return named(name, () -> {
+            List<EntireRefs.Ref> refs = EntireRefs.named(repository.git(), name);
+            if (refs.isEmpty()) {
+                throw new IOException("this clone has no such branch or refs. Fetch them with: git fetch origin"
+                        + " 'refs/heads/entire/checkpoints/*:refs/remotes/origin/entire/checkpoints/*'"
+                        + " 'refs/entire/checkpoints/*:refs/entire/checkpoints/*', and then import "
+                        + EntireRefs.ALL);
+            }
+            TeamImport team = new TeamImport(repository, Agents.ALL, EntireImport.TOOL, this::write);
+            return new EntireImport(repository, team).run(refs, progress, warnings);
+        });
+    }
+
     private Imported readOnce(InputStream stream) throws IOException {
         ImportBytes input = ImportBytes.of(stream);
         return Archive.startsWith(input)
@@ -78,14 +115,16 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
     }
 
     private Imported conversations(ImportFile input) throws IOException {
-        Store store = Store.of(repository);
-        return new FileImport(repository, Agents.ALL, input, work -> {
-                    try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive();
-                            Ledger ledger = Ledger.forWriting(store)) {
-                        work.accept(ledger);
-                        new ChainHead(repository).advance(ledger);
-                    }
-                })
+        return new FileImport(repository, Agents.ALL, input, this::write)
                 .run((file, sink) -> ImportFormats.read(file, Agents.ALL, sink), warnings);
+    }
+
+    private void write(Consumer<Ledger> work) {
+        Store store = Store.of(repository);
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive();
+                Ledger ledger = Ledger.forWriting(store)) {
+            work.accept(ledger);
+            new ChainHead(repository).advance(ledger);
+        }
     }
 }

@@ -1,5 +1,6 @@
 /**
- * Adds the conversations of a file or a stream that the user names: a transcript, a chat log or a backup.
+ * Adds the conversations of a file or a stream that the user names: a transcript, a chat log or a backup. Also adds the
+ * transcripts that Entire keeps in the repository.
  *
  * <p>May use {@code engine.backup} and {@code engine.copy}, and the modules {@code agents} and {@code capture}.
  */
