@@ -14,7 +14,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import rekal.agents.Agents;
 import rekal.agents.imports.ImportFormats;
-import rekal.capture.Limit;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Blobs;
@@ -122,7 +121,7 @@ final class EntireImport {
                     read(copy, changed);
                 }
                 return true;
-            } catch (IOException | Limit.Exceeded | OutOfMemoryError cause) {
+            } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError cause) {
                 skipped(copy.checkpoint(), RekalException.reason(cause));
             }
         }

@@ -86,7 +86,8 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
             if (refs.isEmpty()) {
                 throw new IOException("this clone has no such branch or refs. Fetch them with: git fetch origin"
                         + " 'refs/heads/entire/checkpoints/*:refs/remotes/origin/entire/checkpoints/*'"
-                        + " 'refs/entire/checkpoints/*:refs/entire/checkpoints/*', and then import "
+                        + " 'refs/entire/checkpoints/*:refs/entire/checkpoints/*' (or from the repository that"
+                        + " .entire/settings.json names), and then import "
                         + EntireRefs.ALL);
             }
             TeamImport team = new TeamImport(repository, Agents.ALL, EntireImport.TOOL, this::write);
