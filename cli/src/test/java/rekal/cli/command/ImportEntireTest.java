@@ -116,6 +116,19 @@ class ImportEntireTest extends InRepository {
     }
 
     @Test
+    void aForkInTheSameCheckpointLeavesTheOriginalItsTurns() {
+        ClaudeTranscript original = elsewhere(THERE).human("First");
+        ClaudeTranscript fork = original.copy().human("Second");
+        keep("aa/0000000001/0", fork);
+        keep("aa/0000000001/1", original);
+
+        published();
+
+        assertThat(repository.rows("SELECT native_id, content FROM turns JOIN sessions s ON s.id = session_id"))
+                .containsExactlyInAnyOrder(original.id + "|First", fork.id + "|Second");
+    }
+
+    @Test
     void eachDamagedCheckpointIsNamedAndTheRestIsRead() {
         ClaudeTranscript session = elsewhere(THERE).human("Sound");
         keep("aa/0000000001", session);

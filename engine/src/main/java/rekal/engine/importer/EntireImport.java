@@ -1,7 +1,7 @@
 package rekal.engine.importer;
 
 import java.io.IOException;
-import java.util.Collection;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import rekal.agents.Agents;
@@ -67,13 +68,22 @@ final class EntireImport {
         return team.outcome();
     }
 
-    /** Oldest first: a resumed session repeats the records of an earlier one, and they belong to whichever is read first. */
+    /**
+     * A fork or a subagent repeats the records of its original, and they belong to whichever is read first. So the oldest checkpoint
+     * comes first, and within one the shortest session, as the others may go on from it.
+     */
     private static List<List<EntireTranscript>> bySession(List<EntireTranscript> transcripts) {
-        Collection<List<EntireTranscript>> sessions = transcripts.stream()
-                .sorted(Comparator.comparing(EntireTranscript::time).thenComparingLong(EntireTranscript::size))
+        Map<String, Instant> written = transcripts.stream()
+                .collect(Collectors.toMap(
+                        EntireTranscript::checkpoint,
+                        EntireTranscript::time,
+                        BinaryOperator.minBy(Instant::compareTo)));
+        return List.copyOf(transcripts.stream()
+                .sorted(Comparator.comparing(EntireTranscript::isSubagent)
+                        .thenComparing(copy -> written.getOrDefault(copy.checkpoint(), copy.time()))
+                        .thenComparingLong(EntireTranscript::size))
                 .collect(Collectors.groupingBy(EntireTranscript::key, LinkedHashMap::new, Collectors.toList()))
-                .values();
-        return List.copyOf(sessions);
+                .values());
     }
 
     /** Entire records no author but that of the commit which adds a transcript. */
