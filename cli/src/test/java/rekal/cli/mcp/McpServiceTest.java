@@ -71,7 +71,7 @@ class McpServiceTest extends InRepository {
                 .containsExactly(true, true, false);
         assertThat(answers.get(4).get("result").get("tools").items())
                 .map(tool -> tool.text("name"))
-                .containsExactly("search", "show", "why", "digest");
+                .containsExactly("search", "show", "why", "check", "digest");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
@@ -11,7 +12,10 @@ import rekal.capture.store.Store;
 import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
 import rekal.engine.TeamScenario;
+import rekal.engine.digest.Digests;
 import rekal.engine.integrity.Unwanted;
+import rekal.search.Filters;
+import rekal.search.digest.DigestRequest;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Timeline;
 
@@ -145,6 +149,29 @@ class NamedSessionsTest extends TeamScenario {
 
         assertThat(push(repository).rewrites()).isFalse();
         assertThat(everyPack()).contains("Lisbon");
+    }
+
+    @Test
+    @Tag("long")
+    void aTeammateDoesNotPassOnNotesWhoseWriterReadTalkThatLeftOnlyByName() {
+        ClaudeTranscript session = next(repository.claude())
+                .human("Tell the office of my sabbatical")
+                .assistant("Dear colleagues, I shall be away.");
+        work(session, "pushed");
+        String commit = repository.git("rev-parse", "HEAD");
+        repository.git("push", "--quiet");
+        repository.checkpoint();
+        new CopyingWriter(repository).writeAll();
+        pushByName(repository, session.id);
+        EngineRepository teammate = cloneFor("teammate", "teammate@example.com");
+        sync(teammate);
+
+        DigestRequest request = new DigestRequest(commit, null, Filters.NONE, 2000, Set.of(DigestRequest.Option.MARKDOWN));
+
+        assertThat(teammate.everythingStored()).contains("sabbatical");
+        assertThat(teammate.read(view -> new Digests(view).of(request)).text())
+                .contains("pushed")
+                .doesNotContain("sabbatical", "colleagues");
     }
 
     @Test
