@@ -175,7 +175,8 @@ public final class ClaudeCode implements Agent, SceneWriter {
         Path home = homeIn(environment);
         return Stream.concat(
                         Stream.of(
-                                GlobalSettings.SERVER.eagerServer(stateIn(environment).toString()),
+                                GlobalSettings.SERVER.eagerServer(
+                                        stateIn(environment).toString()),
                                 GlobalSettings.skill(home)),
                         hooksIn(home.resolve("settings.json").toString(), GlobalSettings.hookCommand(SOURCE)))
                 .toList();

@@ -38,10 +38,13 @@ public record Blobs(Git git) {
     /** By id, the sizes of those that git can tell. */
     public Map<String, Long> sizes(List<String> ids) {
         Map<String, Long> sizes = new HashMap<>();
-        inGroups(ids, "--batch-check", output -> output.lines()
-                .map(line -> line.split(" "))
-                .filter(words -> words.length == 3)
-                .forEach(words -> sizes.put(words[0], Long.parseLong(words[2]))));
+        inGroups(
+                ids,
+                "--batch-check",
+                output -> output.lines()
+                        .map(line -> line.split(" "))
+                        .filter(words -> words.length == 3)
+                        .forEach(words -> sizes.put(words[0], Long.parseLong(words[2]))));
         return sizes;
     }
 

@@ -18,7 +18,8 @@ class ForeignRootsTest {
     @Test
     void theRootIsFoundWhereverTheAgentWasLaunched() {
         for (String launch : List.of("/w/app", "/w/app/", "/w/app/src", "/w", "")) {
-            assertThat(moved(List.of(launch), "/w/app/src/a.txt", "/w/app/src/README.md", "/w/app/new.txt", "/w/app2/b"))
+            assertThat(moved(
+                            List.of(launch), "/w/app/src/a.txt", "/w/app/src/README.md", "/w/app/new.txt", "/w/app2/b"))
                     .as(launch)
                     .containsExactly("src/a.txt", "src/README.md", "new.txt", "/w/app2/b");
         }

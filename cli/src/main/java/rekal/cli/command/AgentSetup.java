@@ -57,7 +57,8 @@ final class AgentSetup {
             throw new RekalException("--global needs --agent NAME.");
         }
         if (global && shared) {
-            throw new RekalException("give --global for yourself, or --shared for this repository's team, but not both.");
+            throw new RekalException(
+                    "give --global for yourself, or --shared for this repository's team, but not both.");
         }
         return names.stream().map(AgentSetup::agentCalled).distinct().toList();
     }

@@ -22,7 +22,12 @@ import rekal.engine.core.Engine;
             "Take rekal out of this repository.",
             "Restores the hooks and the agents' settings as they were. The ledger is kept, and so is its copy in your data folder."
         },
-        footer = {"  rekal clean", "  rekal clean --purge", "  rekal clean --global", "  rekal clean --copy 01KH2M4Q7B9X"})
+        footer = {
+            "  rekal clean",
+            "  rekal clean --purge",
+            "  rekal clean --global",
+            "  rekal clean --copy 01KH2M4Q7B9X"
+        })
 final class CleanCommand extends Action {
     @Option(names = "--purge", description = "Also delete the ledger and its copy, after asking.")
     boolean purge;
@@ -35,7 +40,9 @@ final class CleanCommand extends Action {
     @Nullable
     String copy;
 
-    @Option(names = "--global", description = "Only take out what 'rekal init --global' put into your agents' settings.")
+    @Option(
+            names = "--global",
+            description = "Only take out what 'rekal init --global' put into your agents' settings.")
     boolean global;
 
     @Mixin

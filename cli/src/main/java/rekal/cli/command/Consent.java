@@ -20,9 +20,7 @@ final class Consent {
 
     /** Says that nothing was changed, if the answer is no. */
     boolean isGiven(Console console, String question) {
-        boolean given = yes
-                || console.confirm(question)
-                        .orElseThrow(Unanswered::new);
+        boolean given = yes || console.confirm(question).orElseThrow(Unanswered::new);
         if (!given) {
             console.note("nothing was changed.");
         }

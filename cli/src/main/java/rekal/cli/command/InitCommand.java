@@ -122,8 +122,8 @@ final class InitCommand extends Action {
             notes.run(engine, console, json, !agents.yes);
             if (!json) {
                 Importer.unreadCheckpoints(engine.repository())
-                        .ifPresent(name ->
-                                console.print("To add the conversations that Entire has kept here: rekal import " + name));
+                        .ifPresent(name -> console.print(
+                                "To add the conversations that Entire has kept here: rekal import " + name));
                 SyncCommand.offer(engine, console);
             }
             if (json) {
@@ -141,7 +141,8 @@ final class InitCommand extends Action {
 
     private int setUpGlobally(Invocation invocation, Console console) {
         if (notes.wanted || copy != null) {
-            throw new RekalException("--notes and --restore are for one repository. Give them there, without --global.");
+            throw new RekalException(
+                    "--notes and --restore are for one repository. Give them there, without --global.");
         }
         List<Registration> registered = agents.runGlobally(invocation.environment(), console, json);
         if (json) {

@@ -55,7 +55,8 @@ final class PushCommand extends Action {
     @Option(
             names = "--commits",
             paramLabel = "RANGE",
-            description = "With --out: the commit or range that counts as pushed (default: what the remote was last seen to have).")
+            description =
+                    "With --out: the commit or range that counts as pushed (default: what the remote was last seen to have).")
     @Nullable
     String commits;
 
@@ -93,7 +94,8 @@ final class PushCommand extends Action {
             throw new RekalException("--full goes with --dry-run.");
         }
         if (commits != null && out == null) {
-            throw new RekalException("--commits goes with --out. A remote gets the talk behind the commits that it has.");
+            throw new RekalException(
+                    "--commits goes with --out. A remote gets the talk behind the commits that it has.");
         }
         if (out != null && (out.isEmpty() || out.equals("-"))) {
             throw new RekalException("--out needs a file's name, since what it writes is not text.");

@@ -29,9 +29,11 @@ class GlobalSetupTest extends InRepository {
         List<String> before = Sandbox.describeFilesIn(untouched);
 
         repository.folder = untouched;
-        Output inside = repository.rekal("init", "--agent", "claude", "--global").succeeded();
+        Output inside =
+                repository.rekal("init", "--agent", "claude", "--global").succeeded();
         repository.folder = repository.root;
-        Output outside = repository.rekal("init", "--agent", "codex", "--global").succeeded();
+        Output outside =
+                repository.rekal("init", "--agent", "codex", "--global").succeeded();
 
         assertThat(inside.out()).contains("For claude-code", ".claude.json", "'rekal init'");
         assertThat(outside.out()).contains("config.toml", "/hooks").doesNotContain("hidden from git");

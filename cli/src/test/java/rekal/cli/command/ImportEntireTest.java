@@ -202,7 +202,8 @@ class ImportEntireTest extends InRepository {
     @Tag("long")
     void anImportedSessionIsNotPushedThoughItWroteAPushedCommitOfThisUser() {
         repository.git("init", "-q", "--bare", directory.resolve("remote.git").toString());
-        repository.git("remote", "add", "origin", directory.resolve("remote.git").toString());
+        repository.git(
+                "remote", "add", "origin", directory.resolve("remote.git").toString());
         keep(
                 "aa/0000000001/0",
                 elsewhere(THERE).human("Cap the delay").edit(THERE.resolve("src/a.txt"), Fixtures.LINE));

@@ -30,7 +30,10 @@ class PushCommandTest extends WithRemote {
         repository.rekal("push", "--yes").succeeded();
         ClaudeTranscript study = repository.claude().human("Compare two queues").assistant("The second is simpler.");
 
-        assertThat(repository.rekal("push", study.id, "--dry-run", "--full").succeeded().out())
+        assertThat(repository
+                        .rekal("push", study.id, "--dry-run", "--full")
+                        .succeeded()
+                        .out())
                 .contains("The second is simpler.");
         assertThat(repository.rekal("push", study.id).exitCode()).isEqualTo(2);
         assertThat(repository.answering("n\n", "push", study.id).exitCode()).isEqualTo(1);
@@ -49,7 +52,9 @@ class PushCommandTest extends WithRemote {
 
         assertThat(repository.rekal("push", "-o", name, "--dry-run").succeeded().out())
                 .contains("Would write 2 turns");
-        assertThat(repository.rekal("push", "-o", name, "--commits", "HEAD..HEAD").exitCode())
+        assertThat(repository
+                        .rekal("push", "-o", name, "--commits", "HEAD..HEAD")
+                        .exitCode())
                 .isEqualTo(1);
         assertThat(repository.rekal("push", "-o", name, "--commits", "nowhere").err())
                 .contains("'nowhere' names no commit");

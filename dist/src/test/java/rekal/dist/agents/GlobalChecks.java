@@ -36,8 +36,7 @@ abstract class GlobalChecks extends WithRealAgent {
     @ParameterizedTest
     @EnumSource(mode = EXCLUDE, names = "NOT_SET_UP")
     void theModelHearsALinesReasonOnceWhenItEditsTheLine(Place place) {
-        assertThat(saidByRekalAfter(place.editOfTheLine(), place))
-                .containsOnlyOnce(place.reason);
+        assertThat(saidByRekalAfter(place.editOfTheLine(), place)).containsOnlyOnce(place.reason);
     }
 
     @ParameterizedTest
@@ -56,7 +55,9 @@ abstract class GlobalChecks extends WithRealAgent {
     /** Rekal's texts that are new in the request after a step, on one line. */
     private String saidByRekalAfter(Step step, Place place) {
         List<Json> requests = requests(place);
-        assertThat(requests.size()).as("requests in the second session").isEqualTo(place.secondSession().size());
+        assertThat(requests.size())
+                .as("requests in the second session")
+                .isEqualTo(place.secondSession().size());
         int index = place.secondSession().indexOf(step);
         List<String> texts = StandIn.textsIn(requests.get(index + 1));
         texts.removeAll(StandIn.textsIn(requests.get(index)));

@@ -81,7 +81,8 @@ public final class GlobalRegistrar {
         }
         SafeFiles.createPrivateFolder(requireNonNull(script.getParent()));
         String launcher = "'" + environment.launcher().orElse("").replace("'", "'\\''") + "'";
-        SafeFiles.replace(script, Resources.text(GlobalRegistrar.class, "hook.sh").replace("@LAUNCHER@", launcher));
+        SafeFiles.replace(
+                script, Resources.text(GlobalRegistrar.class, "hook.sh").replace("@LAUNCHER@", launcher));
         return agents.stream().map(this::register).toList();
     }
 
@@ -136,7 +137,8 @@ public final class GlobalRegistrar {
 
     /** Takes out all that was added, also on another machine that has the same settings. */
     public Removal removeAll() {
-        List<Written> all = Stream.concat(listed().stream(), withHooks().stream().flatMap(this::filesOf))
+        List<Written> all = Stream.concat(
+                        listed().stream(), withHooks().stream().flatMap(this::filesOf))
                 .distinct()
                 .toList();
         Set<String> files = new LinkedHashSet<>();

@@ -187,13 +187,15 @@ final class EntireCheckpoints {
                 .toList();
         if (blobs.isEmpty()) {
             skipped.accept(checkpoint.id(), "it has no transcript");
-        } else if (!chunks.isEmpty() && !chunks.lastKey().equals(path + String.format(Locale.ROOT, ".%03d", blobs.size() - 1))) {
+        } else if (!chunks.isEmpty()
+                && !chunks.lastKey().equals(path + String.format(Locale.ROOT, ".%03d", blobs.size() - 1))) {
             skipped.accept(checkpoint.id(), "a chunk of its transcript is missing");
         } else if (!sizes.keySet().containsAll(blobs)) {
             skipped.accept(checkpoint.id(), LACKING);
         } else {
-            long size =
-                    blobs.stream().mapToLong(blob -> sizes.getOrDefault(blob, 0L)).sum();
+            long size = blobs.stream()
+                    .mapToLong(blob -> sizes.getOrDefault(blob, 0L))
+                    .sum();
             found.add(new EntireTranscript(checkpoint.id(), key, name, session.time(), blobs, size, session.files()));
         }
     }

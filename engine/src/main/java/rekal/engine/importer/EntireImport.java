@@ -59,9 +59,9 @@ final class EntireImport {
             progress.report("Importing", at + 1L, sessions.size());
         }
         team.flush();
-        problems.forEach((problem, checkpoints) -> warnings.accept(
-                problem + (checkpoints.size() == 1 ? ": checkpoint " : ": checkpoints ")
-                        + String.join(", ", checkpoints)));
+        problems.forEach((problem, checkpoints) -> warnings.accept(problem
+                + (checkpoints.size() == 1 ? ": checkpoint " : ": checkpoints ")
+                + String.join(", ", checkpoints)));
         if (!any) {
             throw new IOException("it has no transcript that can be read");
         }

@@ -32,7 +32,8 @@ final class EntireRefs {
     /** Those whose full names have this one in them, between slashes. */
     static List<Ref> named(Git git, String name) {
         String part = "/" + name.replaceFirst("/+$", "") + "/";
-        return git.require("for-each-ref", "refs/heads/" + ALL, "refs/remotes/**/" + ALL + "/v1", "refs/" + ALL)
+        return git
+                .require("for-each-ref", "refs/heads/" + ALL, "refs/remotes/**/" + ALL + "/v1", "refs/" + ALL)
                 .lines()
                 .stream()
                 .map(LINE::matcher)

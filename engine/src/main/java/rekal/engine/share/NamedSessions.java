@@ -54,7 +54,8 @@ final class NamedSessions {
             List<String> family = new ArrayList<>();
             for (int number = 0; number < snapshot.families().size(); number++) {
                 if (snapshot.session(number).id().equals(id)) {
-                    for (int member : snapshot.families().group(snapshot.families().root(number))) {
+                    for (int member :
+                            snapshot.families().group(snapshot.families().root(number))) {
                         family.add(snapshot.session(member).id());
                     }
                 }

@@ -155,8 +155,9 @@ final class Pusher {
                 .map(rows -> outgoing.of(rows.withoutTextOf(withdrawn), row -> wanted.contains(row.identity()), shared))
                 .filter(part -> !part.isEmpty())
                 .toList();
-        List<List<LedgerRow>> notes =
-                new OutgoingNotes(repository, ledger, sent, state.rows(ShareState.Rows.SEEN), withdrawn).parts(shared, rewrites, pushed);
+        List<List<LedgerRow>> notes = new OutgoingNotes(
+                        repository, ledger, sent, state.rows(ShareState.Rows.SEEN), withdrawn)
+                .parts(shared, rewrites, pushed);
         return Stream.concat(turns.stream(), notes.stream()).toList();
     }
 

@@ -136,11 +136,13 @@ final class TurnsBehindCommits {
                 .filter(turn -> !story.told().get(turn))
                 .forEach(others::set);
         // Every session is captured at a commit. One that git no longer has can only be this one's if it had edited.
-        own.members().forEach(member -> member.work().edits().stream()
-                .map(edit -> step(member.number(), edit.turn(), edit.time()).turn())
-                .map(turn -> ends.nextSetBit(Math.max(0, turn)))
-                .filter(story.lost()::contains)
-                .forEach(others::set));
+        own.members()
+                .forEach(member -> member.work().edits().stream()
+                        .map(edit ->
+                                step(member.number(), edit.turn(), edit.time()).turn())
+                        .map(turn -> ends.nextSetBit(Math.max(0, turn)))
+                        .filter(story.lost()::contains)
+                        .forEach(others::set));
         BitSet told = new BitSet();
         turns.forEach(turn -> told.set(turn.index()));
         told.andNot(stretches(prompts(), others, ends, new BitSet()));

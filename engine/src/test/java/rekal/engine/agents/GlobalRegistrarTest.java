@@ -46,7 +46,8 @@ class GlobalRegistrarTest extends InEngineRepository {
 
     @Test
     void theUsersSettingsComeBackByteForByte() {
-        Sandbox.write(atHome(".claude.json"), "{\n  \"mcpServers\": {\"own\": {\"command\": \"x\"}},\n  \"n\": 1.50\n}");
+        Sandbox.write(
+                atHome(".claude.json"), "{\n  \"mcpServers\": {\"own\": {\"command\": \"x\"}},\n  \"n\": 1.50\n}");
         Sandbox.write(atHome(".claude/settings.json"), "{\r\n\t\"hooks\": {\"Stop\": [{\"hooks\": []}]}\r\n}");
         Sandbox.write(atHome(".gemini/settings.json"), "// mine\n{ \"theme\": \"é\", /* last */ }\n");
         Sandbox.write(atHome(CODEX), "\uFEFFmodel = \"m\"");
@@ -150,7 +151,11 @@ class GlobalRegistrarTest extends InEngineRepository {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"{\"mcpServers\": {\"rekal\": {\"command\": \"rekal\", \"args\": [\"mcp\"]}}}", "{\"half\": ", "[]"})
+            strings = {
+                "{\"mcpServers\": {\"rekal\": {\"command\": \"rekal\", \"args\": [\"mcp\"]}}}",
+                "{\"half\": ",
+                "[]"
+            })
     void aFileThatCannotTakeTheServerIsNamedAndKept(String text) {
         Path file = Sandbox.write(atHome(".claude.json"), text);
 
@@ -189,7 +194,8 @@ class GlobalRegistrarTest extends InEngineRepository {
 
     @Test
     void theEntriesReachARepositorysScriptOnlyWhereRekalIsSetUp() throws IOException {
-        repository.variables.put("REKAL_LAUNCHER", script("it's rekal", "launcher").toString());
+        repository.variables.put(
+                "REKAL_LAUNCHER", script("it's rekal", "launcher").toString());
         registrar().add(ALL);
         repository.commit("src/a.txt");
         Path worktree = repository.root.resolve("worktree");

@@ -49,8 +49,9 @@ class NamedSessionsTest extends TeamScenario {
 
     @Test
     void whatMustStayStaysThoughTheSessionIsNamed() {
-        ClaudeTranscript session =
-                next(repository.claude()).human("Tell the office of my sabbatical").assistant("Dear colleagues.");
+        ClaudeTranscript session = next(repository.claude())
+                .human("Tell the office of my sabbatical")
+                .assistant("Dear colleagues.");
         work(session, "pushed");
         repository.git("push", "--quiet");
         work(session, "dropped");
@@ -166,7 +167,8 @@ class NamedSessionsTest extends TeamScenario {
         EngineRepository teammate = cloneFor("teammate", "teammate@example.com");
         sync(teammate);
 
-        DigestRequest request = new DigestRequest(commit, null, Filters.NONE, 2000, Set.of(DigestRequest.Option.MARKDOWN));
+        DigestRequest request =
+                new DigestRequest(commit, null, Filters.NONE, 2000, Set.of(DigestRequest.Option.MARKDOWN));
 
         assertThat(teammate.everythingStored()).contains("sabbatical");
         assertThat(teammate.read(view -> new Digests(view).of(request)).text())

@@ -233,7 +233,9 @@ class NothingLeaksPropertyTest extends TeamScenario {
         String marker = marker(unshareable);
         next(session).human("Elsewhere, " + marker);
         // A subagent with no task would not be captured.
-        next(random.nextBoolean() ? session : next(session.subagent("a" + count)).human("Work on " + marker))
+        next(random.nextBoolean()
+                        ? session
+                        : next(session.subagent("a" + count)).human("Work on " + marker))
                 .edit(clones.getFirst().root.resolve("private/" + marker), marker);
         next(session).assistant("Done with " + marker);
     }
@@ -277,7 +279,9 @@ class NothingLeaksPropertyTest extends TeamScenario {
         String marker = unpushedMarker();
         repository.git("switch", "--quiet", "--create", marker);
         writes(next(session).human("Write it for " + marker), "File" + count + ".java", code());
-        next(session).shell("git commit -m 'Try a class'", "[" + marker + " 1234abc] Try a class").assistant("Written for " + marker);
+        next(session)
+                .shell("git commit -m 'Try a class'", "[" + marker + " 1234abc] Try a class")
+                .assistant("Written for " + marker);
         branches.put(marker, repository.folder.toString());
         commit("Try a class");
         repository.git("switch", "--quiet", "main");
