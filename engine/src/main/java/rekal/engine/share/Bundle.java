@@ -43,6 +43,8 @@ public final class Bundle {
     }
 
     /**
+     * What a first push would send.
+     *
      * @param sessions the only ones to share, by name; or none, for those behind the commits
      * @param commits the commit or range that counts as pushed; null for what the code's remote was last seen to have
      */
