@@ -2,6 +2,7 @@ package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -12,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.RekalException;
 
 /** Reads what differs from a commit, with the whole text of each changed file. Binary and very large files are left out. */
 public record DiffReader(Repository repository) {
@@ -56,7 +57,7 @@ public record DiffReader(Repository repository) {
                     && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
                     && Files.isReadable(file)
                     && size <= History.MAX_FILE_BYTES) {
-                String text = SafeFiles.read(file);
+                String text = textOf(file);
                 if (text.indexOf('\0') < 0) {
                     bytes += size;
                     Limit.DIFF.check(bytes);
@@ -65,6 +66,14 @@ public record DiffReader(Repository repository) {
             }
         }
         return files;
+    }
+
+    private static String textOf(Path file) {
+        try {
+            return new String(Files.readAllBytes(file), UTF_8);
+        } catch (IOException cause) {
+            throw RekalException.cannot("read " + file, cause);
+        }
     }
 
     private List<ChangedFile> read(String command, String... operands) {
