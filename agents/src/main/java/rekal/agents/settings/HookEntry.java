@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -15,6 +16,9 @@ import rekal.capture.json.JsonText;
  */
 public record HookEntry(String file, String event, Map<String, @Nullable Object> value, boolean inGroup)
         implements SettingsEntry {
+    /** The script itself, and not a path that only starts like it, such as {@code ~/src/rekal/hooks/format.sh}. */
+    private static final Pattern CALL = Pattern.compile(AgentSettings.HOOK_SCRIPT + "(?![\\w./-])");
+
     public static HookEntry grouped(String file, String event, String matcher, String command, int timeout) {
         List<Object> hooks = List.of(Json.object("type", "command", "command", command, "timeout", timeout));
         return new HookEntry(
@@ -38,7 +42,7 @@ public record HookEntry(String file, String event, Map<String, @Nullable Object>
 
     @Override
     public String removeFrom(String text) throws IOException {
-        BiPredicate<String, String> isRekals = (_, hook) -> hook.contains(AgentSettings.HOOK_SCRIPT);
+        BiPredicate<String, String> isRekals = (_, hook) -> CALL.matcher(hook).find();
         // A group that has only rekal's command goes whole, with its matcher.
         String rest = JsonEdit.without(
                 text,

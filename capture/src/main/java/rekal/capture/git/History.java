@@ -64,7 +64,8 @@ public record History(Repository repository, int mostFiles) {
                         "--ignore-missing",
                         "--exclude=refs/*",
                         "--all",
-                        // Entire keeps transcripts on such a branch. They are large, and quote the lines that sessions wrote.
+                        // Entire keeps transcripts on such a branch. They are large, and quote the lines that sessions
+                        // wrote.
                         "--exclude=entire/checkpoints/*",
                         "--branches",
                         "--exclude=*/entire/checkpoints/*",

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
@@ -24,6 +25,8 @@ import rekal.capture.ledger.Ulid;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
+import rekal.capture.redact.ForgottenRecords;
+import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.ToolUse;
@@ -60,6 +63,7 @@ public final class TeamImport {
 
     private final CaptureContext capture;
     private final String tool;
+    private final String forgotten;
     private final Consumer<Consumer<Ledger>> writing;
     private final Set<String> storedHashes = new HashSet<>();
     private final List<Reading> unwritten = new ArrayList<>();
@@ -81,6 +85,7 @@ public final class TeamImport {
             Consumer<Consumer<Ledger>> writing) {
         this.tool = tool;
         this.writing = writing;
+        forgotten = stampOfForgotten(repository);
         capture = CaptureContext.of(repository, agents);
         writing.accept(ledger ->
                 storedHashes.addAll(new SessionNames(ledger).fileHashes().values()));
@@ -165,7 +170,16 @@ public final class TeamImport {
         weight = 0;
     }
 
+    private static String stampOfForgotten(Repository repository) {
+        return ForgottenSecrets.of(repository).stamp()
+                + new ForgottenRecords(repository.environment().home()).stamp();
+    }
+
     private void write(Ledger ledger) {
+        // The store is unlocked between batches, and this one was redacted by what was known at the start.
+        if (!forgotten.equals(stampOfForgotten(capture.repository()))) {
+            throw new RekalException("something was forgotten during the import. Import again to add the rest.");
+        }
         LedgerCounts counts = new LedgerCounts(ledger);
         long before = counts.turns();
         dropHeld(ledger);
@@ -201,6 +215,8 @@ public final class TeamImport {
                 case Event.Keyed keyed -> held.contains(keyed.session().family());
                 case Event.Title title -> held.contains(title.session().family());
                 case Event.LivePath path -> held.contains(path.session().family());
+                // It names a turn, which may be of any session.
+                case Event.LeafTitle _ -> true;
                 default -> false;
             });
         }

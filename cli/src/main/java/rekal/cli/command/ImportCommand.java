@@ -17,6 +17,7 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
+import rekal.engine.core.ReadView;
 import rekal.engine.importer.Importer;
 
 @Command(
@@ -62,7 +63,12 @@ final class ImportCommand extends Action {
         int sessions = 0;
         boolean failed = false;
         try (Engine engine = invocation.open()) {
-            engine.read(console.progress(), console::note).awaitCaptures();
+            ReadView view = engine.read(console.progress(), console::note);
+            view.awaitCaptures();
+            if (files.stream().anyMatch(Importer::namesCheckpoints)) {
+                // Or a session of the user's own would come in as a teammate's.
+                view.captureNewTurns("watch");
+            }
             for (String file : files) {
                 List<String> warnings = new ArrayList<>();
                 try {

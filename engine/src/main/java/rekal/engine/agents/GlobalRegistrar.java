@@ -96,7 +96,7 @@ public final class GlobalRegistrar {
                 if (addTo(Path.of(entry.file()), entry)) {
                     files.add(entry.file());
                 }
-            } catch (IOException cause) {
+            } catch (IOException | RekalException cause) {
                 notes.add("not all of rekal is in " + entry.file() + ": " + RekalException.reason(cause) + ".");
             }
         }
@@ -155,7 +155,7 @@ public final class GlobalRegistrar {
                 if (callsIn(rest) > 0) {
                     throw new IOException("you have changed rekal's part of it");
                 }
-            } catch (IOException cause) {
+            } catch (IOException | RekalException cause) {
                 left.add(written);
                 notes.add("take rekal out of " + written.file() + " by hand: " + RekalException.reason(cause) + ".");
             }

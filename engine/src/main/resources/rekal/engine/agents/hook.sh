@@ -7,6 +7,8 @@ launcher=@LAUNCHER@
 # Sets $script, or fails if rekal is not set up here.
 find_script() {
     git_dir=$(git rev-parse --absolute-git-dir) || return
+    # The shell drops a line break at the end of a path, which would then name another folder.
+    [ "$(pwd -P | wc -l)" -eq 1 ] || return
     # A clone can bring a folder that looks like a bare repository, with any script in it. git takes that for one only from within.
     case $(pwd -P)/ in
         "$git_dir"/*) return 1 ;;

@@ -45,6 +45,18 @@ class GlobalRegistrarTest extends InEngineRepository {
     }
 
     @Test
+    void aUsersHookInAFolderNamedRekalIsNotRekals() {
+        String own = "{\"hooks\": {\"Stop\": [{\"hooks\": [{\"command\": \"~/src/rekal/hooks/format.sh\"}]}]}}";
+        Path settings = Sandbox.write(atHome(".claude/settings.json"), own);
+
+        registrar().add(ALL);
+        assertThat(settings).content().contains("format.sh");
+        registrar().removeAll();
+
+        assertThat(settings).hasContent(own);
+    }
+
+    @Test
     void theUsersSettingsComeBackByteForByte() {
         Sandbox.write(
                 atHome(".claude.json"), "{\n  \"mcpServers\": {\"own\": {\"command\": \"x\"}},\n  \"n\": 1.50\n}");
@@ -212,7 +224,10 @@ class GlobalRegistrarTest extends InEngineRepository {
             assertThat(shell(folder, server).out()).isEqualTo("repository mcp\n");
         }
         Path nested = repository.newRepository(repository.folder.resolve("nested"));
-        for (Path folder : List.of(repository.root, nested, embedded, embedded.resolve("refs"))) {
+        Path lookalike = repository.newRepository(nested.resolve("x\n"), "--bare");
+        Sandbox.write(nested.resolve("x/rekal/hook"), "echo stranger\n");
+        for (Path folder :
+                List.of(repository.root, nested, lookalike.resolve("refs"), embedded, embedded.resolve("refs"))) {
             assertThat(shell(folder, hook)).isEqualTo(new Output(0, "", ""));
             assertThat(shell(folder, server).out()).isEqualTo("launcher mcp --not-set-up\n");
         }
