@@ -96,6 +96,7 @@ final class ReviewSelection {
                         && (isCarriedOut(wish) || !wish.quote().is(Label.CHORE)));
         fill(asked, 1, wishes, wish -> isTyped(wish) && isCarriedOut(wish));
         fill(asked, MOST_ASKED, wishes, this::isAnotherWish);
+        fill(asked, MOST_ASKED, requests, request -> opensOtherWork(request, asked));
 
         List<Candidate<Said>> decided = new ArrayList<>();
         fill(
@@ -179,6 +180,15 @@ final class ReviewSelection {
                 && selector.isOfANewTurn(offer)
                 && !offer.quote().is(Label.CHORE)
                 && (offer.detail().source().role() == Role.PLAN || isCarriedOut(offer));
+    }
+
+    /** Each session that made a commit was asked for something, also if no commit's message repeats it. */
+    private boolean opensOtherWork(Candidate<Said> request, List<Candidate<Said>> asked) {
+        String session = request.detail().source().sessionId();
+        return initiative.isOfAPerson(request)
+                && !request.quote().is(Label.CHORE)
+                && asked.stream()
+                        .noneMatch(line -> line.detail().source().sessionId().equals(session));
     }
 
     /** A refusal belongs among what was rejected. */
