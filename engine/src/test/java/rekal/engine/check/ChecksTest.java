@@ -109,6 +109,14 @@ class ChecksTest extends InEngineRepository {
     }
 
     @Test
+    void aFindingKeepsItsLineIfEveryLineGetsAnotherEnd() {
+        explains();
+        work.type("Cache.java", LONGER.replace("\n", "\r\n"));
+
+        assertThat(summaries()).containsExactly("undoes Cache.java:2 " + REASON);
+    }
+
+    @Test
     void aReasonFollowsItsLineToARenamedFile() {
         explains();
         repository.git("mv", "Cache.java", "my \"cache\" é.java");

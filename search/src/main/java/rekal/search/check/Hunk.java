@@ -20,10 +20,14 @@ record Hunk(ChangedFile file, ChangedFile.Hunk span, List<CodeLine> removed, Lis
         return file.removedBy(span).stream().anyMatch(line -> line.startsWith("<<<<<<< "));
     }
 
-    /** The number of its first line in the changed file. In a deleted file, the number that it had. */
-    int line() {
-        return file.after().isEmpty()
-                ? span.oldStart() + 1
-                : Math.min(span.start() + 1, file.after().size());
+    /** The number in the changed file where one of its removed lines stood. In a deleted file, the number of its first line. */
+    int lineOf(CodeLine line) {
+        if (file.after().isEmpty()) {
+            return span.oldStart() + 1;
+        }
+        // A change of line ends or of indentation makes one hunk of many lines.
+        boolean lineForLine = span.end() - span.start() == span.oldEnd() - span.oldStart();
+        int offset = lineForLine ? line.place() - span.oldStart() : 0;
+        return Math.min(span.start() + offset + 1, file.after().size());
     }
 }

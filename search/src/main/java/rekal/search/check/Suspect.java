@@ -29,7 +29,7 @@ record Suspect(
         return new Finding(
                 kind,
                 hunk.file().path(),
-                isAdded ? code.place() + 1 : hunk.line(),
+                isAdded ? code.place() + 1 : hunk.lineOf(code),
                 code.text().strip(),
                 reason(),
                 commit,
