@@ -288,7 +288,7 @@ final class ExcerptChooser {
     }
 
     private Quote unsplit(TurnRef turn, String text) {
-        return new Quote(List.of(splitter.unsplit(turn, text)), 0, 0);
+        return Quote.ofText(splitter, turn, text);
     }
 
     private FeatureVector matchOf(Quote quote) {

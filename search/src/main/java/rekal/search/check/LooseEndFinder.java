@@ -101,7 +101,7 @@ record LooseEndFinder(Memory memory, ChangeAnalysis change, Authors authors) {
         // That something was not tested is true of most code, and asks nothing of this change.
         if (!remark.quote().is(Label.CHORE) && remarks.stands(remark, Claim.OPEN_END)) {
             CodeLine line = (hunk.added().isEmpty() ? hunk.removed() : hunk.added()).getFirst();
-            found.add(new Suspect(Finding.Kind.OPEN, hunk, line, remark.scored(0), null));
+            found.add(new Suspect(Finding.Kind.OPEN, hunk, line, remark.unranked(), null));
         }
     }
 

@@ -61,7 +61,7 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
             Optional<Use> use = forbiddenBy(remark, uses);
             if (use.isPresent() && remarks.stands(remark, Claim.REJECTION)) {
                 found.add(new Suspect(
-                        Finding.Kind.BRINGS_BACK, use.get().hunk(), use.get().line(), remark.scored(0), null));
+                        Finding.Kind.BRINGS_BACK, use.get().hunk(), use.get().line(), remark.unranked(), null));
             }
         }
         return found;
@@ -156,7 +156,7 @@ record RejectionFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                                     Finding.Kind.BRINGS_BACK,
                                     hunk,
                                     writer.lines().getFirst(),
-                                    remark.scored(0),
+                                    remark.unranked(),
                                     null)));
                 }
             }

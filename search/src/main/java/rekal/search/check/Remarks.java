@@ -34,8 +34,8 @@ record Remarks(Memory memory, Authors authors) {
 
     /** A note or a quote, unranked. */
     record Remark(Quote quote, ReasonOffers.Offer offer) {
-        Candidate<ReasonOffers.Offer> scored(double score) {
-            return new Candidate<>(quote, FeatureVector.NONE, score, offer);
+        Candidate<ReasonOffers.Offer> unranked() {
+            return new Candidate<>(quote, FeatureVector.NONE, 0, offer);
         }
     }
 

@@ -29,7 +29,7 @@ public record LaterCommits(List<Commit> commits) {
     List<Candidate<Said>> leavingOpen(Map<Candidate<Said>, Integer> families, Splitter splitter) {
         Set<Candidate<Said>> ends = families.keySet();
         List<Quote> subjects = commits.stream()
-                .map(commit -> new Quote(List.of(splitter.unsplit(TurnRef.NONE, commit.subject())), 0, 0))
+                .map(commit -> Quote.ofText(splitter, TurnRef.NONE, commit.subject()))
                 .toList();
         CosineSimilarity similarity = new CosineSimilarity(
                 Stream.concat(subjects.stream(), ends.stream().map(Candidate::quote))

@@ -35,7 +35,7 @@ record MessageFinder(Outline outline, Filters filters, Splitter splitter) {
 
     private Optional<Candidate<Said>> in(CommitMessage commit, PieceOfWork piece) {
         TurnRef turn = new TurnRef(commit.sha(), 0, null, commit.committed());
-        Quote subject = new Quote(List.of(splitter.unsplit(turn, commit.subject())), 0, 0);
+        Quote subject = Quote.ofText(splitter, turn, commit.subject());
         boolean withSubject = !commit.isMerge()
                 && piece.kind() != PieceOfWork.Kind.COMMIT
                 && !outline.repeats(subject, piece.title());

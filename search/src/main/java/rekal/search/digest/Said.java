@@ -38,7 +38,7 @@ record Said(Point point, Instant time, Focus focus) {
     static Candidate<Said> ofNote(TurnRange range, Point note, Splitter splitter) {
         Point.Source source = note.sources().getFirst();
         TurnRef turn = new TurnRef(source.sessionId(), source.turn(), source.role(), source.time());
-        Quote quote = new Quote(List.of(splitter.unsplit(turn, note.text())), 0, 0);
+        Quote quote = Quote.ofText(splitter, turn, note.text());
         Instant time = requireNonNullElse(source.time(), range.session().startedAt());
         return Ranker.NOTES.rank(
                 quote, range.focus().on(quote).orElse(FeatureVector.NONE), new Said(note, time, range.focus()));

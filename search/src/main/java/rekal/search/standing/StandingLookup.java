@@ -99,7 +99,7 @@ public final class StandingLookup {
     private Standing ofItsOwn(StoredNote note, Optional<Integer> head, Splitter splitter) throws IOException {
         StoredNote.Citation cited = note.cites().getLast();
         TurnRef turn = new TurnRef(cited.sessionId(), cited.turn(), cited.role(), cited.time());
-        Quote quote = new Quote(List.of(splitter.unsplit(turn, note.text())), 0, 0);
+        Quote quote = Quote.ofText(splitter, turn, note.text());
         Optional<Subject> subject =
                 head.isEmpty() ? Optional.empty() : Subject.ofLines(note.lines(), workOf(head.get()));
         Optional<String> remover =

@@ -1,7 +1,5 @@
 package rekal.search.why;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,7 +10,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
@@ -37,16 +34,10 @@ public final class ReasonChooser {
     private final Splitter splitter;
     private final WhyEvidence evidence;
     private final Predicate<TurnRef> allowed;
-    private final @Nullable StandingLookup standings;
+    private final StandingLookup standings;
     private final CodeTerms terms;
     private final ReasonFilter relevance;
     private final Map<Integer, List<Candidate<Credit>>> byFamily = new LinkedHashMap<>();
-
-    /** For a caller that needs only {@link #quotesOf}. */
-    public ReasonChooser(IndexSnapshot snapshot, Splitter splitter, WhyEvidence evidence, Predicate<TurnRef> allowed)
-            throws IOException {
-        this(snapshot, splitter, evidence, allowed, null);
-    }
 
     /** Reads the sessions that wrote the code. Only the turns and messages that {@code allowed} accepts are quoted. */
     public ReasonChooser(
@@ -54,7 +45,7 @@ public final class ReasonChooser {
             Splitter splitter,
             WhyEvidence evidence,
             Predicate<TurnRef> allowed,
-            @Nullable StandingLookup standings)
+            StandingLookup standings)
             throws IOException {
         this.snapshot = snapshot;
         this.splitter = splitter;
@@ -78,7 +69,7 @@ public final class ReasonChooser {
     List<Reason> reasons(boolean withRelated) throws IOException {
         List<Candidate<Credit>> written =
                 byFamily.values().stream().flatMap(List::stream).toList();
-        ReasonJudge judge = new ReasonJudge(requireNonNull(standings), terms, evidence, written);
+        ReasonJudge judge = new ReasonJudge(standings, terms, evidence, written);
         Map<Quote, Excerpt> excerpts = excerptsOf(written, judge);
         List<Candidate<Credit>> chosen =
                 bestWritten(excerpts.values().stream().map(Excerpt::lead).toList());
