@@ -104,8 +104,14 @@ public record Settings(Map<String, List<String>> values) {
         return Duration.ofSeconds(Long.parseLong(seconds));
     }
 
+    /** Whether the worker shares after each push, and syncs after each pull. */
     public boolean share() {
-        return values.containsKey("rekal.share") && flag("rekal.share");
+        return sharesOnlyNotes() || (values.containsKey("rekal.share") && flag("rekal.share", "true, notes or false"));
+    }
+
+    /** Whether {@code rekal.share} keeps the talk at home, however a push is started. */
+    public boolean sharesOnlyNotes() {
+        return last("rekal.share").filter("notes"::equalsIgnoreCase).isPresent();
     }
 
     /** Whether the conversations are also kept in the user's data folder. */
@@ -190,12 +196,16 @@ public record Settings(Map<String, List<String>> values) {
     }
 
     private boolean flag(String key) {
+        return flag(key, "true or false");
+    }
+
+    private boolean flag(String key, String choices) {
         String value = values.getOrDefault(key, List.of(BARE)).getLast();
         return switch (value.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on", "1" -> true;
             case "false", "no", "off", "0", "" -> false;
             default ->
-                throw new RekalException(key + " is '" + value + "'. Set it to true or false with 'git config'.");
+                throw new RekalException(key + " is '" + value + "'. Set it to " + choices + " with 'git config'.");
         };
     }
 }

@@ -31,6 +31,8 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
     /** The length to which a subject, an error or a name is cut. */
     public static final int SHORT_TEXT = 300;
 
+    static final long OUTLINE_REVISION = -1;
+
     /** The columns that hold what someone wrote or named, and so may hold a secret. */
     private static final Set<String> WORDS = Set.of(
             "content",
@@ -328,6 +330,36 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return isSameAs(forgotten());
     }
 
+    /**
+     * Without the talk: what was said, run, read or printed. The paths and hashes of written lines stay, and the subjects
+     * of commits, so it still tells who wrote what. The rows of notes are not changed.
+     */
+    public LedgerRow expired() {
+        return switch (table) {
+            case TURN_RECORDS -> Redactor.isPlaceholder(content()) ? this : withContent(Redactor.EXPIRED);
+            case TITLE_RECORDS -> Redactor.isPlaceholder(title()) ? this : withTitle(Redactor.EXPIRED);
+            case CALL_RECORDS -> with("cmd_prefix", null).with("path", isEdit() ? get("path") : null);
+            default -> withError(null);
+        };
+    }
+
+    /** Whether it is a turn or a title whose text has expired. */
+    public boolean isExpired() {
+        return !table.isOfNotes() && (content().equals(Redactor.EXPIRED) || title().equals(Redactor.EXPIRED));
+    }
+
+    /**
+     * A turn's place in its session, without its words. It counts as the revision before the first, so the turn itself
+     * can still follow.
+     */
+    public LedgerRow outline() {
+        return withContent(Redactor.NOT_SHARED).with("revision", OUTLINE_REVISION);
+    }
+
+    public boolean isOutline() {
+        return table == Table.TURN_RECORDS && number("revision") == OUTLINE_REVISION;
+    }
+
     /** Without some of its line hashes. */
     public LedgerRow withoutLines(Set<Long> hashes) {
         return hashes.isEmpty()
@@ -351,9 +383,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
             String theirs = other.text(column);
             boolean lost = other.values[at] == null
                     || column.equals("title")
-                    || theirs.equals(Redactor.FORGOTTEN)
+                    || Redactor.isPlaceholder(theirs)
                     || theirs.contains(Redactor.MARK);
-            if (WORDS.contains(column) && lost && values[at] != null && !Redactor.FORGOTTEN.equals(values[at])) {
+            boolean staysGone = Redactor.FORGOTTEN.equals(values[at])
+                    || (Redactor.isPlaceholder(text(column)) && !theirs.equals(Redactor.FORGOTTEN));
+            if (WORDS.contains(column) && lost && values[at] != null && !staysGone) {
                 changed[at] = other.values[at];
             }
         }

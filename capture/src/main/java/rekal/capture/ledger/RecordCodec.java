@@ -133,6 +133,7 @@ public final class RecordCodec {
             case "id", "session_id", "checkpoint_id" ->
                 ID.matcher((String) value).matches();
             case "content" -> true;
+            case "revision" -> (Long) value >= LedgerRow.OUTLINE_REVISION && (Long) value <= MAX_INDEX;
             case "role" ->
                 Stream.of(Role.values()).anyMatch(role -> role.label().equals(value));
             case "actor_type" -> value.equals("human") || value.equals("agent");

@@ -24,6 +24,12 @@ public final class Redactor {
     /** Stands for a whole text that was forgotten. */
     public static final String FORGOTTEN = "[FORGOTTEN]";
 
+    /** Stands for a turn or a title that was older than {@code rekal.keep} allows. Its notes stay. */
+    public static final String EXPIRED = "[EXPIRED]";
+
+    /** Stands for a turn of which its author shares only the notes. */
+    public static final String NOT_SHARED = "[NOT SHARED]";
+
     /** Changes when the rules find more, so that what is stored is looked over again. */
     public static final int RULES_VERSION = 3;
 
@@ -55,6 +61,11 @@ public final class Redactor {
                         cause);
             }
         }
+    }
+
+    /** Whether a text only stands for one that is not here. */
+    public static boolean isPlaceholder(String text) {
+        return text.equals(FORGOTTEN) || text.equals(EXPIRED) || text.equals(NOT_SHARED);
     }
 
     /** With the repository's own patterns, and the home folders and forgotten secrets of some callers. */

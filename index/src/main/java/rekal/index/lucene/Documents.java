@@ -157,7 +157,7 @@ public final class Documents {
         StoredSession session = entry.session();
         Document document = new Document();
         document.add(new StringField(ID, session.id(), Field.Store.NO));
-        document.add(new Field(TITLE, session.title().equals(Redactor.FORGOTTEN) ? "" : session.title(), WORDS));
+        document.add(new Field(TITLE, Redactor.isPlaceholder(session.title()) ? "" : session.title(), WORDS));
         for (Facet facet : Facet.values()) {
             facet.valuesOf(session)
                     .forEach(value -> document.add(new StringField(facet.field(), value, Field.Store.NO)));

@@ -45,7 +45,7 @@ public final class Packer {
     public static List<Passage> turns(List<StoredTurn> turns, Passage.Start from) {
         Packer packer = new Packer();
         for (StoredTurn turn : turns) {
-            String whole = turn.content().equals(Redactor.FORGOTTEN) ? "" : OwnOutput.without(turn.content());
+            String whole = Redactor.isPlaceholder(turn.content()) ? "" : OwnOutput.without(turn.content());
             List<String> texts = split(whole);
             List<String> gaps = gaps(whole, texts);
             for (int piece = turn.index() == from.item() ? from.piece() : 0; piece < texts.size(); piece++) {
