@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,6 +26,7 @@ import rekal.bench.measure.Part;
 import rekal.bench.measure.ResultTable;
 import rekal.bench.notes.NoteCost;
 import rekal.bench.notes.NoteQuality;
+import rekal.bench.notes.NotesOnlySharing;
 import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.ErrorSearch;
 import rekal.bench.quality.HookReplay;
@@ -190,6 +192,13 @@ public final class Bench implements Callable<Integer> {
                     vectors.cool();
                     List.of(with, without).forEach(driver -> driver.initWithVectorsOf(vectors));
                     new NoteCost(with, without, report).run(folder);
+                }
+            }
+            if (parts.contains(Part.TEAMMATE)) {
+                for (Corpus shared : Stream.concat(Stream.of(real), stagedCorpora().stream()).toList()) {
+                    String name = shared.folder().getFileName().toString();
+                    report.heading("only the notes of " + name);
+                    new NotesOnlySharing(programs.rekal(), folder.resolve("teammate-" + name), report).run(shared);
                 }
             }
             if (parts.contains(Part.CHECK)) {

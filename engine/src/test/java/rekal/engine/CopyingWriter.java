@@ -1,6 +1,7 @@
 package rekal.engine;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,7 +17,11 @@ import rekal.engine.notes.NoteTask;
 import rekal.engine.notes.ReplyCheck;
 
 /** The worst writer for privacy: it copies each statement, each earlier note, and its commits' bodies and comments into a note. */
-public record CopyingWriter(EngineRepository repository) {
+public record CopyingWriter(EngineRepository repository, Predicate<String> cites) {
+    public CopyingWriter(EngineRepository repository) {
+        this(repository, _ -> true);
+    }
+
     /** Notes all that is due. Returns the prompts of the calls that were for commits. */
     public String writeAll() {
         List<NoteTask> due = due();
@@ -42,7 +47,7 @@ public record CopyingWriter(EngineRepository repository) {
                 .toList();
     }
 
-    private static String replyTo(NoteTask task) {
+    private String replyTo(NoteTask task) {
         List<String> files = task.changes().stream()
                 .flatMap(change -> change.files().stream())
                 .filter(file -> file.lines().stream().anyMatch(line -> line.hashes().length > 0))
@@ -50,6 +55,7 @@ public record CopyingWriter(EngineRepository repository) {
                 .toList();
         return Stream.of(
                         IntStream.range(0, task.statements().size())
+.filter(at -> cites.test(task.statements().get(at).text()))
                                 .mapToObj(at -> note(task.statements().get(at).text(), at + 1, files, List.of())),
                         IntStream.range(0, task.earlier().size())
                                 .mapToObj(at -> note(task.earlier().get(at).text(), 1, files, List.of("n" + (at + 1)))),

@@ -19,6 +19,8 @@ public enum Part {
     NOTES,
     /** Commands with notes, against the same without. */
     NOTED,
+    /** What a teammate learns from notes alone. */
+    TEAMMATE,
     /** {@code rekal check} and the edit hook. */
     CHECK,
     HOOKS,

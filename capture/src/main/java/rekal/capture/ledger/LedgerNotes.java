@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 
 /** Reads the notes of a ledger. Those that are void, or that a person has dropped, are left out. */
@@ -92,6 +93,14 @@ public record LedgerNotes(Ledger ledger) {
                             UNION ALL SELECT record_key FROM turns WHERE abandoned
                             UNION ALL FROM void_note_calls)
                         WHERE record_key IN %s""".formatted(Sql.amongKeys(sources)), basis) > 0;
+    }
+
+    /** The record keys of the turns that a writer read, and that have expired since. */
+    public Set<UUID> expiredSources() {
+        return Set.copyOf(ledger.select(
+                "SELECT record_key FROM turn_records WHERE content = ? AND record_key IN (SELECT source_key FROM note_sources)",
+                row -> row.key(1),
+                Redactor.EXPIRED));
     }
 
     /** The rows of {@code note_calls} whose notes are void. */

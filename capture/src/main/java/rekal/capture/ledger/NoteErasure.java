@@ -22,7 +22,7 @@ import rekal.capture.redact.Redactor;
  * it spares a call that read a turn after the loss.
  */
 public final class NoteErasure {
-    /** A revision of a turn that has lost some text, at its capture or since. */
+    /** A revision of a turn that has lost some text, at its capture or since. An outline stands for every revision. */
     private record Remnant(long revision, long length) {
         /** The length of a later revision does not tell what it lost. */
         boolean lacksSomeOf(LedgerRow source) {
@@ -51,7 +51,7 @@ public final class NoteErasure {
             case TURN_RECORDS -> {
                 if (remains.isForgotten() || remains.content().contains(Redactor.MARK)) {
                     remnants.computeIfAbsent(row.recordKey().orElseThrow(), _ -> new ArrayList<>())
-                            .add(new Remnant(row.number("revision"), lengthOf(remains)));
+                            .add(new Remnant(row.isOutline() ? Long.MAX_VALUE : row.number("revision"), lengthOf(remains)));
                 }
             }
             case CALL_RECORDS, RESULT_RECORDS -> {

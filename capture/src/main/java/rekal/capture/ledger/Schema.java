@@ -20,7 +20,7 @@ record Schema(String tables, String views, long viewsHash, List<String> migratio
     static final Schema CURRENT = new Schema(
             Resources.text(Schema.class, "schema.sql"),
             Resources.text(Schema.class, "views.sql"),
-            9126733931472504891L,
+            -6274484930289788793L,
             List.of(Resources.text(Schema.class, "format-2.sql"), Resources.text(Schema.class, "format-3.sql")));
 
     /** The views of release 0.1, which a ledger keeps until it is next written. */

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Failures.Call;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.ToolUse;
 
 /**
@@ -37,6 +38,17 @@ final class SessionTotals {
                     .sorted(Comparator.<String, Long>comparing(branch -> branches.getOrDefault(branch, 0L))
                             .thenComparing(branch -> branch))
                     .toList();
+        }
+
+        /** A session whose talk has expired, or was not shared, is known by its first commit. */
+        private void titleByCommit() {
+            if (title.isEmpty() || title.equals(Redactor.EXPIRED)) {
+                title = commands.stream()
+                        .map(CodeChanges.CommitCommand::subject)
+                        .filter(subject -> !subject.isEmpty())
+                        .findFirst()
+                        .orElse(title);
+            }
         }
 
         private void span(QueryRow row) {
@@ -81,6 +93,7 @@ final class SessionTotals {
                 "SELECT session_id, first_turn, last_turn FROM rewinds" + own,
                 row -> of(row.text(1)).rewinds.add(row.integer(2), row.integer(3)));
         readEdits();
+        totals.values().forEach(Totals::titleByCommit);
     }
 
     private static String isAfter(Instant moment) {

@@ -10,11 +10,13 @@ LEFT JOIN (SELECT source, native_id, min(id) AS id FROM session_records GROUP BY
 LEFT JOIN (SELECT session_id, arg_max(title, (rank::BIGINT << 48) + batch) AS title FROM title_records GROUP BY ALL) t
        ON t.session_id = s.id;
 
+-- A turn that came without its words has the revision -1.
 CREATE VIEW turns AS
 SELECT t.id, t.session_id, t.turn_index, t.role, t.content, t.ts, t.branch,
        w.turn_index IS NOT NULL AS abandoned, t.record_key, t.batch
 FROM turn_records t
-ANTI JOIN (SELECT id, revision FROM turn_records WHERE revision > 0) newer
+ANTI JOIN (SELECT id, revision FROM turn_records
+           WHERE revision > 0 OR id IN (SELECT id FROM turn_records WHERE revision < 0)) newer
        ON newer.id = t.id AND newer.revision > t.revision
 LEFT JOIN (SELECT DISTINCT * FROM (
     SELECT session_id, unnest(range(first_turn, last_turn + 1))::INTEGER AS turn_index FROM rewinds

@@ -36,7 +36,8 @@ import rekal.engine.share.Sharing;
             "  rekal push",
             "  rekal push 01JQ4Z8K           # a study that made no commit",
             "  rekal push -o talk.bundle --commits origin/main..HEAD",
-            "  git config rekal.share true   # from now on, with every git push"
+            "  git config rekal.share true   # from now on, with every git push",
+            "  git config rekal.share notes  # the same, with the notes and none of the talk"
         })
 final class PushCommand extends Action {
     @Parameters(
@@ -180,6 +181,7 @@ final class PushCommand extends Action {
             summary.accept((dryRun ? "Would write " : "Wrote ") + extent(outgoing) + " to " + name
                     + ". 'rekal import' takes that file in.");
         }
+        hintAtNotes(outgoing, console);
         if (isEmpty) {
             console.note("nothing may be shared, so no file was written."
                     + (commits == null ? " For commits that are not pushed, add --commits BASE..HEAD." : ""));
@@ -217,6 +219,7 @@ final class PushCommand extends Action {
         } else {
             console.print(outgoing.sessions().isEmpty() ? nothingNew(outgoing) : summary(outgoing));
         }
+        hintAtNotes(outgoing, console);
     }
 
     private String nothingNew(Outgoing outgoing) {
@@ -246,9 +249,23 @@ final class PushCommand extends Action {
                 : "Shared " + extent(outgoing) + " through " + remote + ".";
     }
 
+    private static boolean hasNoTalk(Outgoing outgoing) {
+        return outgoing.onlyNotes() && outgoing.turns() == 0;
+    }
+
+    private static void hintAtNotes(Outgoing outgoing, Console console) {
+        if (hasNoTalk(outgoing) && outgoing.notes() == 0 && !outgoing.sessions().isEmpty()) {
+            console.note("rekal.share is notes, and there is none to share yet, so teammates get no reasons."
+                    + " 'rekal notes --write' writes them, and the next push sends them.");
+        }
+    }
+
     private static String extent(Outgoing outgoing) {
-        return Text.count(outgoing.turns(), "turn")
-                + (outgoing.notes() > 0 ? " and " + Text.count(outgoing.notes(), "note") : "") + " of "
+        String notes = Text.count(outgoing.notes(), "note");
+        String content = hasNoTalk(outgoing)
+                ? notes + ", " + Text.count(outgoing.statements(), "cited statement") + " and the lines' hashes"
+                : Text.count(outgoing.turns(), "turn") + (outgoing.notes() > 0 ? " and " + notes : "");
+        return content + " of "
                 + Text.count(outgoing.sessions().size(), "session") + " ("
                 + Text.grouped(Math.ceilDiv(outgoing.bytes(), 1000)) + " KB)";
     }
@@ -259,8 +276,8 @@ final class PushCommand extends Action {
                 .forEach(part -> table.add(
                         "",
                         Ulid.shorten(part.sessionId()),
-                        ranges(part.turns()),
-                        Text.count(part.calls(), "tool call")
+                        hasNoTalk(outgoing) ? "no talk" : ranges(part.turns()),
+                        Text.count(part.calls(), hasNoTalk(outgoing) ? "edit" : "tool call")
                                 + (part.notes() > 0 ? ", " + Text.count(part.notes(), "note") : ""),
                         (part.subagent() ? "subagent: " : "") + part.title()));
         return table.lines();

@@ -114,6 +114,7 @@ public final class Merger {
         boolean twin = (record.table() == Table.SESSION_COMMITS || record.table() == Table.FILES_TOUCHED)
                 && added.contains(record.identity());
         return (twin || !session.rows.contains(record.identity()))
+                && !(record.isOutline() && session.turns.containsKey(record.recordKey().orElseThrow()))
                 && record.recordKey().filter(erasedKeys::contains).isEmpty()
                 && !checkpoints.contains(record.checkpointId());
     }
@@ -175,10 +176,10 @@ public final class Merger {
         grown.add(record.sessionId());
         boolean isTurn = record.table() == Table.TURN_RECORDS;
         LedgerRow earlier = isTurn ? session.turns.get(record.recordKey().orElseThrow()) : null;
+        turns += isTurn && !record.isOutline() && (earlier == null || earlier.isOutline()) ? 1 : 0;
         if (earlier != null) {
             return record.withId(earlier.id()).numbered(earlier.turnIndex());
         }
-        turns += isTurn ? 1 : 0;
         BitSet taken = isTurn ? session.turnIndexes : session.callOrders;
         int number = isTurn ? record.turnIndex() : record.callOrder();
         LedgerRow numbered = taken.get(number) ? record.numbered(taken.length()) : record;

@@ -37,9 +37,11 @@ public final class Bundle {
     private record Header(String schema, int format, String cloneId, List<Integer> sizes) {}
 
     private final OutgoingPacks packs;
+    private final boolean onlyNotes;
 
-    private Bundle(OutgoingPacks packs) {
+    private Bundle(OutgoingPacks packs, boolean onlyNotes) {
         this.packs = packs;
+        this.onlyNotes = onlyNotes;
     }
 
     /**
@@ -57,12 +59,11 @@ public final class Bundle {
                 : stories.named(commits)
                         .orElseThrow(() -> new RekalException(
                                 "'" + commits + "' names no commit, and no range such as main..HEAD."));
-        ChosenFamilies chosen = ChosenFamilies.among(stories, stories.familiesOf(pushed, named), named);
+        ChosenFamilies chosen = ChosenFamilies.among(stories, stories.familiesOf(pushed, named), named, repository.settings().sharesOnlyNotes());
         return new Bundle(view.ledger(ledger -> OutgoingPacks.of(
                 parts(repository, ledger, chosen),
                 Receipt.Origin.of(ledger).getFirst().cloneId(),
-                Tip.NONE,
-                false)));
+                Tip.NONE, false)), chosen.onlyNotes());
     }
 
     private static List<String> lastSeenOnTheRemote(Repository repository, CommitStories stories) {
@@ -83,7 +84,8 @@ public final class Bundle {
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         Stream<List<LedgerRow>> turns = found.sessions().stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
-                .map(rows -> outgoing.of(rows, row -> passing.contains(row.identity()), passing))
+                .map(rows -> chosen.onlyNotes() ? rows.withoutTalkOf(passing) : rows)
+.map(rows -> outgoing.of(rows, row -> passing.contains(row.identity()), passing))
                 .filter(part -> !part.isEmpty());
         List<List<LedgerRow>> notes = new OutgoingNotes(repository, ledger, Set.of(), Set.of(), new HashSet<>())
                 .parts(passing, false, Optional.of(chosen.commits(repository)));
@@ -91,7 +93,7 @@ public final class Bundle {
     }
 
     public Outgoing outgoing() {
-        return new Outgoing("", "", true, false, packs.sessions(), packs.bytes());
+        return new Outgoing("", "", true, false, onlyNotes, packs.sessions(), packs.bytes());
     }
 
     /** The lines of its packs, as they are before compression. */

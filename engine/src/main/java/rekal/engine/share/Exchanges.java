@@ -11,6 +11,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.StoredSession;
@@ -57,7 +58,7 @@ final class Exchanges {
     /** By the first turn of each exchange that is more than talk. */
     private final Map<Integer, Relevance.Kind> kinds = new HashMap<>();
 
-    /** In exchanges that worked both here and elsewhere, the replies about the work elsewhere. */
+    /** In exchanges that worked both here and elsewhere, the replies about the work elsewhere, and what may be such. */
     private final BitSet replies = new BitSet();
 
     private int firstElsewhere = Integer.MAX_VALUE;
@@ -93,6 +94,7 @@ final class Exchanges {
                 withholdReplies(start, own);
             }
         }
+        withholdTalkAfterExpiry();
         calls.stream()
                 .filter(call -> call.isElsewhere() && call.changes())
                 .forEach(call -> firstElsewhere = Math.min(firstElsewhere, call.turn()));
@@ -151,7 +153,7 @@ final class Exchanges {
         BiConsumer<Integer, String> note = (turn, words) -> {
             if (shared.get(turn) && !closed.get(turn)) {
                 texts.computeIfAbsent(startOf(turn), _ -> new StringBuilder())
-                        .append(words.replace(Redactor.FORGOTTEN, "").replace(Redactor.MARK, ""))
+                        .append(Redactor.isPlaceholder(words) ? "" : words.replace(Redactor.MARK, ""))
                         .append('\n');
             }
         };
@@ -162,6 +164,8 @@ final class Exchanges {
             }
         }
         calls.stream().filter(call -> !call.isElsewhere()).forEach(call -> note.accept(call.turn(), call.words()));
+        // Its author's gate has judged it, by words that are not here.
+        turns.stream().filter(LedgerRow::isOutline).forEach(turn -> texts.remove(startOf(turn.turnIndex())));
         return new Relevance(
                         texts.entrySet().stream()
                                 .map(text -> new Relevance.Exchange(
@@ -208,6 +212,17 @@ final class Exchanges {
                     : isElsewhere(next.getValue());
             replies.set(turn, elsewhere && !prompts.get(turn));
         }
+    }
+
+    /** Expired calls no longer tell where they worked, so the talk that follows them may be about work elsewhere. */
+    private void withholdTalkAfterExpiry() {
+        turns.stream()
+                .filter(LedgerRow::isExpired)
+                .mapToInt(LedgerRow::turnIndex)
+                .max()
+                .ifPresent(last -> IntStream.range(last + 1, endOf(endOf(last)))
+                        .filter(turn -> kinds.get(startOf(turn)) != Relevance.Kind.WORK)
+                        .forEach(replies::set));
     }
 
     private int startOf(int turn) {

@@ -213,12 +213,12 @@ final class Gate {
         boolean anyForgotten = false;
         for (LedgerRow turn : stored.latestTurns()) {
             String typed = MisreadRows.typed(stored.session(), turn);
-            boolean retellsForgotten = anyForgotten && turn.hasRole(Role.SUMMARY);
+            boolean retellsForgotten = anyForgotten && turn.hasRole(Role.SUMMARY) && !turn.isExpired();
             if (allowed.test(turn) && !typed.isEmpty() && !typed.equals(Redactor.FORGOTTEN) && !retellsForgotten) {
                 passing.add(turn.identity());
                 turns.set(turn.turnIndex());
             }
-            anyForgotten |= typed.equals(Redactor.FORGOTTEN) || forgotten.lostAll(turn);
+            anyForgotten |= typed.equals(Redactor.FORGOTTEN) || turn.isExpired() || forgotten.lostAll(turn);
         }
         // Several calls may have one ref. Their results pass only if all of them do.
         Map<Long, Boolean> calls = new HashMap<>();

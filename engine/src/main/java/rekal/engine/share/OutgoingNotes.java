@@ -83,6 +83,20 @@ final class OutgoingNotes {
         return parts;
     }
 
+    /** The identities of the turns that some calls read, and of which the packs have only the outlines. */
+    private List<Long> outlined(List<CallSources> calls, Set<Long> shared) {
+        List<UUID> keys = calls.stream()
+                .flatMap(call -> call.turns().entrySet().stream())
+                .filter(turn -> !shared.contains(turn.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+        return SealedRows.withKeys(ledger, Table.TURN_RECORDS, keys).stream()
+                .map(SealedRow::record)
+                .filter(turn -> ShareState.hasLeft(turn, shared))
+                .map(LedgerRow::identity)
+                .toList();
+    }
+
     private static Set<UUID> keysOf(Stream<LedgerRow> calls) {
         return calls.flatMap(call -> call.recordKey().stream()).collect(Collectors.toCollection(HashSet::new));
     }
@@ -103,6 +117,7 @@ final class OutgoingNotes {
             }
         }
         Set<Long> turns = new HashSet<>(shared);
+        turns.addAll(outlined(judged, shared));
         turns.removeAll(withdrawn);
         // A call is not taken back because its commit has left the remote, as a merged branch's do.
         List<CallSources> unsent =

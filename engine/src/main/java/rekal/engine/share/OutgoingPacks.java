@@ -3,11 +3,14 @@ package rekal.engine.share;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.ledger.Canonical;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Titles;
 
 /**
  * The packs of one push or bundle, ready to leave.
@@ -53,20 +56,31 @@ record OutgoingPacks(List<Pack> packs, List<byte[]> files) {
 
     private static Outgoing.Part describe(List<LedgerRow> part) {
         SessionRows rows = new SessionRows(part.getFirst(), part);
+        List<String> notes = textsOf(rows, Table.NOTE_RECORDS, Table.NOTE_CORRECTIONS);
         return new Outgoing.Part(
                 rows.session().sessionId(),
                 rows.session().isSubagent(),
-                rows.of(Table.TITLE_RECORDS).stream().map(LedgerRow::title).collect(Collectors.joining()),
+                Stream.concat(
+                                rows.of(Table.TITLE_RECORDS).stream().map(LedgerRow::title),
+                                notes.stream().map(Titles::shorten))
+                        .findFirst()
+                        .orElse(""),
                 rows.of(Table.TURN_RECORDS).stream()
-                        .filter(turn -> !turn.isForgotten())
+                        .filter(turn -> !Redactor.isPlaceholder(turn.content()))
                         .map(LedgerRow::turnIndex)
                         .distinct()
                         .sorted()
                         .toList(),
                 rows.of(Table.CALL_RECORDS).size(),
-                (int) Stream.of(Table.NOTE_RECORDS, Table.NOTE_CORRECTIONS)
-                        .flatMap(table -> rows.of(table).stream())
-                        .filter(note -> !note.content().isEmpty())
-                        .count());
+                notes.size(),
+                Set.copyOf(textsOf(rows, Table.NOTE_CITATIONS)).size());
+    }
+
+    private static List<String> textsOf(SessionRows rows, Table... tables) {
+        return Stream.of(tables)
+                .flatMap(table -> rows.of(table).stream())
+                .map(LedgerRow::content)
+                .filter(text -> !text.isEmpty() && !Redactor.isPlaceholder(text))
+                .toList();
     }
 }

@@ -35,13 +35,16 @@ final class OutgoingRows {
     }
 
     /**
-     * The session's own row, a title, and the wanted rows. Empty if no row is wanted.
+     * The session's own row, a title, and the wanted rows, which may be turns' outlines. Empty if no row is wanted.
      *
      * @param wanted the rows to send, all of which the {@link Gate} has passed, now or earlier
      * @param shared the identities of all rows that the reader will have afterwards
      */
     List<LedgerRow> of(SessionRows stored, Predicate<LedgerRow> wanted, Set<Long> shared) {
-        List<LedgerRow> chosen = stored.rows().stream()
+        Stream<LedgerRow> outlines = stored.latestTurns().stream()
+                .filter(turn -> !shared.contains(turn.identity()))
+                .map(LedgerRow::outline);
+        List<LedgerRow> chosen = Stream.concat(outlines, stored.rows().stream())
                 .filter(row -> row.table() != Table.TITLE_RECORDS && wanted.test(row))
                 .toList();
         if (chosen.isEmpty()) {
@@ -75,18 +78,20 @@ final class OutgoingRows {
                 .filter(turn -> shared.contains(turn.identity()))
                 .forEach(turn ->
                         sharedTexts.put(turn.identity(), redact.apply(turn).content()));
+        if (sharedTexts.isEmpty()) {
+            return Optional.empty();
+        }
         boolean allUnchanged = turns.stream()
-                .allMatch(turn ->
-                        !turn.isForgotten() && turn.content().equals(sharedTexts.getOrDefault(turn.identity(), "")));
+                .allMatch(turn -> !Redactor.isPlaceholder(turn.content()) && turn.content().equals(sharedTexts.getOrDefault(turn.identity(), "")));
         List<String> lines = sharedTexts.values().stream().map(Titles::oneLine).toList();
         return stored.of(Table.TITLE_RECORDS).reversed().stream()
                 .sorted(Comparator.comparingLong(LedgerRow::titleRank).reversed())
                 .map(LedgerRow::title)
-                .filter(title -> !title.equals(Redactor.FORGOTTEN))
+                .filter(title -> !Redactor.isPlaceholder(title))
                 .filter(title -> allUnchanged || Titles.quotes(redactor.redact(title), lines))
                 .findFirst()
                 .or(() -> lines.stream()
-                        .min(Comparator.comparing(Redactor.FORGOTTEN::equals))
+                        .min(Comparator.comparing(Redactor::isPlaceholder))
                         .map(Titles::shorten))
                 .map(title -> NewRows.title(stored.session().sessionId(), TitleKind.REQUEST, title));
     }

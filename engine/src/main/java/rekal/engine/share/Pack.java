@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +27,14 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.NoteRows;
 import rekal.capture.ledger.RecordCodec;
 import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
 
 /**
  * Rows for teammates, as zstd-compressed JSON Lines. Each session's rows follow its own.
  *
  * <p>The rows of a writer's call are written into a field of a session's line. A rekal that knows no notes ignores an unknown
- * field, but would refuse the whole pack for an unknown table.
+ * field, but would refuse the whole pack for an unknown table. So are the outlines of turns, which it would take for talk.
+ * An expired turn is written as a forgotten one with a flag, so that such a rekal removes its words too.
  *
  * @param number its place in its clone's chain, from 1
  * @param previous the BLAKE3 hash of the bytes of the pack before; empty for the first
@@ -58,6 +61,8 @@ public record Pack(
 
     private static final String SCHEMA = "rekal.pack";
     private static final String NOTES = "notes";
+    private static final String OUTLINE = "outline";
+    private static final String EXPIRED = "expired";
     private static final int LEVEL = 15;
 
     /** A pack is closed once it has this much text, which is well below what a reader refuses. */
@@ -107,16 +112,27 @@ public record Pack(
     /** All that {@link #write} compresses. */
     Stream<String> lines() {
         List<Map<String, @Nullable Object>> lines = new ArrayList<>();
+        Map<String, @Nullable Object> session = new HashMap<>();
+        List<Object> outline = new ArrayList<>();
         List<Object> notes = new ArrayList<>();
         for (LedgerRow record : records) {
             // Random bytes do not compress, so those that a teammate has no use for stay behind.
             Map<String, @Nullable Object> fields = RecordCodec.write(record.withoutLocalIds());
-            if (record.table() == Table.NOTE_CALLS) {
+            if (record.table() == Table.SESSION_RECORDS) {
+                session = fields;
+                outline = new ArrayList<>();
+            } else if (record.table() == Table.NOTE_CALLS) {
                 notes = new ArrayList<>();
-                lines.getLast().put(NOTES, notes);
+                session.put(NOTES, notes);
+            } else if (record.table() == Table.TURN_RECORDS && record.isExpired()) {
+                fields.put("content", Redactor.FORGOTTEN);
+                fields.put(EXPIRED, true);
             }
             if (record.table().isOfNotes()) {
                 notes.add(fields);
+            } else if (record.isOutline()) {
+                outline.add(fields);
+                session.put(OUTLINE, outline);
             } else {
                 lines.add(fields);
             }
@@ -138,6 +154,13 @@ public record Pack(
         }
     }
 
+    private static LedgerRow outlineOf(LedgerRow row) {
+        if (!row.isOutline()) {
+            throw new BadInput("a row of " + row.table().label() + " is out of place");
+        }
+        return row.isForgotten() ? row : row.outline();
+    }
+
     private static Pack read(Iterator<String> lines) {
         Json header = lines.hasNext() ? JsonText.parse(lines.next()) : Json.ABSENT;
         RecordCodec.requireFormat(header, SCHEMA, FORMAT);
@@ -153,7 +176,11 @@ public record Pack(
                 throw new BadInput("a row of " + record.table().label() + " is out of place");
             }
             // Release 0.1.0 shared the first line of each error, which is tool output.
-            records.add(record.inSession(session).withError(null));
+            LedgerRow own = record.inSession(session).withError(null);
+            records.add(line.get(EXPIRED).isTrue() ? own.withContent(Redactor.EXPIRED) : own);
+            for (Json turn : line.get(OUTLINE).items()) {
+                records.add(outlineOf(RecordCodec.read(turn)).inSession(session));
+            }
             if (record.table() == Table.SESSION_RECORDS && line.get(NOTES).isPresent()) {
                 Optional<NoteRows> call = IncomingNotes.read(line.get(NOTES));
                 call.ifPresent(sound -> sound.rows().forEach(row -> records.add(row.inSession(record.sessionId()))));

@@ -31,7 +31,9 @@ final class Pusher {
     private final ShareState state;
     private final Set<Long> sent;
     private final Set<Long> withdrawn;
+    private final Set<Long> abridged;
     private final Set<Long> signatures = new HashSet<>();
+    private final boolean onlyNotes;
     private final boolean first;
     private OutgoingPacks packs = OutgoingPacks.NONE;
 
@@ -55,10 +57,17 @@ final class Pusher {
         state = ShareState.of(remote, refs);
         sent = state.rows(ShareState.Rows.SENT);
         withdrawn = state.rows(ShareState.Rows.WITHDRAWN);
-        // A yes to one session is no yes to all that lies behind the pushed commits.
-        first = state.rows(ShareState.Rows.NAMED).containsAll(sent);
+        abridged = state.rows(ShareState.Rows.ABRIDGED);
+        onlyNotes = repository.settings().sharesOnlyNotes();
+        // A yes to one session is no yes to all that lies behind the pushed commits, and a yes to notes is none to talk.
+        Set<Long> named = state.rows(ShareState.Rows.NAMED);
+        first = sent.stream().allMatch(row -> named.contains(row) || (!onlyNotes && abridged.contains(row)));
         // The remote may have lost the ref, as to a mirror push.
         rewrites = !state.tip.commit().equals(remoteTip());
+        if (onlyNotes && remoteTip().isEmpty()) {
+            // The talk that left before this setting is off the remote, and must not return to it.
+            abridged.addAll(sent);
+        }
         if (sent.isEmpty()) {
             state.rules = Gate.RULES;
         }
@@ -73,7 +82,7 @@ final class Pusher {
         Pusher pusher = new Pusher(remote);
         CommitStories stories = source.get();
         ChosenFamilies chosen =
-                ChosenFamilies.among(stories, pusher.withdraw(stories, pusher.sessionsInDoubt(), named), named);
+                ChosenFamilies.among(stories, pusher.withdraw(stories, pusher.sessionsInDoubt(), named), named, pusher.onlyNotes);
         pusher.byName = chosen.byName();
         pusher.pack(pusher.unshared(chosen), Optional.of(chosen.commits(remote.repository())));
         return pusher;
@@ -133,6 +142,10 @@ final class Pusher {
 
     private void pack(UnsharedRows unshared, Optional<SharedCommits> pushed) {
         signatures.addAll(unshared.signatures());
+        if (onlyNotes) {
+            abridged.addAll(unshared.identities());
+            abridged.addAll(signatures);
+        }
         List<List<LedgerRow>> parts = Ledger.read(store, ledger -> read(ledger, unshared, pushed));
         packs = OutgoingPacks.of(parts, state.id, rewrites ? Tip.NONE : state.tip, rewrites);
         // A new clone's id is kept, so that a later push sends the bytes that a preview has shown.
@@ -152,7 +165,7 @@ final class Pusher {
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         List<List<LedgerRow>> turns = sessions.stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
-                .map(rows -> outgoing.of(rows.withoutTextOf(withdrawn), row -> wanted.contains(row.identity()), shared))
+                .map(rows -> outgoing.of(rows.withoutTextOf(withdrawn).withoutTalkOf(abridged), row -> wanted.contains(row.identity()), shared))
                 .filter(part -> !part.isEmpty())
                 .toList();
         List<List<LedgerRow>> notes = new OutgoingNotes(
@@ -162,7 +175,7 @@ final class Pusher {
     }
 
     Outgoing outgoing() {
-        return new Outgoing(remote.label(), state.ref(), first, rewrites, packs.sessions(), packs.bytes());
+        return new Outgoing(remote.label(), state.ref(), first, rewrites, onlyNotes, packs.sessions(), packs.bytes());
     }
 
     /** The lines of the packs, as they are before compression. */
@@ -172,6 +185,10 @@ final class Pusher {
 
     /** Sends the packs, if there are any, and notes how far the ledger has been shared. */
     Outgoing send() {
+        if (onlyNotes) {
+            packs.rows().map(LedgerRow::identity).filter(row -> !sent.contains(row)).forEach(abridged::add);
+            state.add(ShareState.Rows.ABRIDGED, abridged);
+        }
         if (packs.files().isEmpty()) {
             // With no row sent yet, the next push must still count as the first, and ask.
             state.add(ShareState.Rows.SENT, first ? Set.of() : signatures);

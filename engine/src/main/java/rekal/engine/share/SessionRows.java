@@ -47,6 +47,19 @@ record SessionRows(LedgerRow session, List<LedgerRow> rows) {
         return List.copyOf(latest.values());
     }
 
+    /** With the turns and calls of some identities as if they had expired. */
+    SessionRows withoutTalkOf(Set<Long> identities) {
+        return identities.isEmpty()
+                ? this
+                : new SessionRows(
+                        session,
+                        rows.stream()
+                                .map(row -> row.table() != Table.TITLE_RECORDS && identities.contains(row.identity())
+                                        ? row.expired()
+                                        : row)
+                                .toList());
+    }
+
     /** With the turns and calls of some identities forgotten, and with them the rows that were derived from them. */
     SessionRows withoutTextOf(Set<Long> identities) {
         Predicate<LedgerRow> unwanted = row -> identities.contains(row.identity());

@@ -42,7 +42,9 @@ final class ShareState {
         /** What this clone's packs hold without its text, though the ledger has that. */
         WITHDRAWN,
         /** What was sent because the user named its session. */
-        NAMED
+        NAMED,
+        /** What was sent while only notes were shared. It stays without its talk when the packs are written anew. */
+        ABRIDGED
     }
 
     /** The file {@code state}. */
@@ -123,6 +125,12 @@ final class ShareState {
     static boolean isAmong(LedgerRow row, Set<Long> sent) {
         return sent.contains(
                 row.table() == Table.TITLE_RECORDS ? LedgerRow.identityOfSession(row.sessionId()) : row.identity());
+    }
+
+    /** Whether a row was sent, be it only as a turn's outline. */
+    static boolean hasLeft(LedgerRow row, Set<Long> sent) {
+        return sent.contains(row.identity())
+                || (row.table() == Table.TURN_RECORDS && sent.contains(row.outline().identity()));
     }
 
     /** What {@link Rows#SEEN} has of a row: its identity, and its record's key, which is the same in every ledger. */

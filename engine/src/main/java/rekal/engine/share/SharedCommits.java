@@ -2,6 +2,7 @@ package rekal.engine.share;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.ledger.CallCommits;
 import rekal.capture.ledger.CallSources;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerNotes;
 
 /**
  * The commits that a note's reader may know: those that are pushed, or that a text is about. A writer has read commits' messages
@@ -49,12 +51,13 @@ final class SharedCommits {
         Map<UUID, CallCommits> read = own.isEmpty()
                 ? Map.of()
                 : CallCommits.of(ledger, own.stream().map(CallSources::key).toList());
+        Set<UUID> expired = own.isEmpty() ? Set.of() : new LedgerNotes(ledger).expiredSources();
         Set<UUID> exceeding = new HashSet<>();
         Map<CommitStories.Family, Map<UUID, Set<String>>> inDoubt = new HashMap<>();
         for (CallSources call : own) {
             CallCommits commits = read.get(call.key());
             CommitStories.Family family = families.get(call.sessionId());
-            if (commits != null && family == null) {
+            if (commits == null ? readExpiredTalk(call, expired) : family == null) {
                 exceeding.add(call.key());
             } else if (commits != null && family != null) {
                 Set<String> others = unshared(commits, family);
@@ -76,6 +79,11 @@ final class SharedCommits {
             });
         });
         return exceeding;
+    }
+
+    /** For a call on talk that led to no commit. Without the words, nobody can tell whether that talk bore on a shared one. */
+    private static boolean readExpiredTalk(CallSources call, Set<UUID> expired) {
+        return !Collections.disjoint(call.turns().keySet(), expired);
     }
 
     /** A call that was stored without its commits may have read any that its family had made by then. */

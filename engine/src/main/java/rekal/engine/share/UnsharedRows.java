@@ -55,15 +55,19 @@ record UnsharedRows(Set<Long> identities, List<String> sessions, Set<Long> signa
             if (batch == 0 || borrowed.contains(root)) {
                 continue;
             }
-            long signature = Hashes.text(root + ledger.fingerprint(batch) + new TreeSet<>(family.commits()));
+            long signature = Hashes.text(root
+                    + ledger.fingerprint(batch)
+                    + new TreeSet<>(family.commits())
+                    + (chosen.onlyNotes() ? "notes" : ""));
             if (chosen.byName() || !sent.contains(signature)) {
                 Map<String, SessionRows> rows = SessionRows.read(ledger, family.ids(), SealedRows.Origin.THIS_CLONE);
                 CommitStories.Story story = chosen.stories().of(family, ledger);
                 found.sessions.addAll(family.ids());
-                if (chosen.byName()) {
-                    found.identities.addAll(gate.passingByName(story, rows, othersHave));
-                } else {
-                    found.identities.addAll(gate.passing(story, rows, othersHave));
+                Set<Long> passing = chosen.byName()
+                        ? gate.passingByName(story, rows, othersHave)
+                        : gate.passing(story, rows, othersHave);
+                found.identities.addAll(chosen.onlyNotes() ? WithoutTalk.of(rows.values(), passing, sent) : passing);
+                if (!chosen.byName()) {
                     found.signatures.add(signature);
                 }
             }

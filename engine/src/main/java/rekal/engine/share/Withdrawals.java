@@ -126,7 +126,7 @@ public final class Withdrawals {
     }
 
     private Stream<LedgerRow> sent(List<LedgerRow> rows) {
-        return rows.stream().filter(row -> sent.contains(row.identity()));
+        return rows.stream().filter(row -> ShareState.hasLeft(row, sent));
     }
 
     /** Whether the packs were written by a release that shared errors and all talk. */
@@ -199,7 +199,7 @@ public final class Withdrawals {
     private List<LedgerRow> sentRows(Table table, Set<String> sessions) {
         return SealedRows.ofSessions(ledger, table, sessions).stream()
                 .map(SealedRow::record)
-                .filter(row -> sent.contains(row.identity()))
+                .filter(row -> ShareState.hasLeft(row, sent))
                 .toList();
     }
 }

@@ -1,0 +1,48 @@
+package rekal.engine.share;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import rekal.capture.ledger.LedgerRow;
+
+/**
+ * Narrows what the {@link Gate} has passed for {@code rekal.share notes}. What is left tells who wrote which lines and
+ * when, and gives the notes' citations their turns. It has no word of the talk.
+ */
+final class WithoutTalk {
+    private WithoutTalk() {}
+
+    /**
+     * The identities of the {@link LedgerRow#outline outlines} of the passing turns, and of the rows that stay of the others.
+     *
+     * @param sent needs no outline
+     */
+    static Set<Long> of(Collection<SessionRows> family, Set<Long> passing, Set<Long> sent) {
+        Set<Long> left = new HashSet<>();
+        for (SessionRows session : family) {
+            Set<Long> edits = new HashSet<>();
+            for (LedgerRow row : session.rows()) {
+                if (!passing.contains(row.identity())) {
+                    continue;
+                }
+                switch (row.table()) {
+                    case TURN_RECORDS -> left.add((sent.contains(row.identity()) ? row : row.outline()).identity());
+                    case CALL_RECORDS -> {
+                        if (row.isEdit()) {
+                            edits.add(row.callRef());
+                            left.add(row.identity());
+                        }
+                    }
+                    case RESULT_RECORDS -> {
+                        if (edits.contains(row.callRef())) {
+                            left.add(row.identity());
+                        }
+                    }
+                    case SESSION_COMMITS, REWINDS -> left.add(row.identity());
+                    default -> {}
+                }
+            }
+        }
+        return left;
+    }
+}
