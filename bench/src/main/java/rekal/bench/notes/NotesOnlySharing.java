@@ -24,7 +24,7 @@ public record NotesOnlySharing(String program, Path folder, ResultTable report) 
         SafeFiles.delete(folder);
         Corpus copy = staged.copyTo(folder.resolve("author"));
         String remote = folder.resolve("remote.git").toString();
-        copy.git().require("clone", "--quiet", "--bare", "--shared", ".", remote);
+        copy.git().require("-c", "protocol.file.allow=always", "clone", "--quiet", "--bare", "--shared", ".", remote);
         copy.git().require("remote", "add", "origin", remote);
         Corpus clone = Corpus.obtain(folder.resolve("teammate"), Path.of(remote), _ -> {});
         try (Driver author = new Driver(copy, program);
