@@ -199,7 +199,7 @@ public final class TeamImport {
     }
 
     /**
-     * Leaves alone the families that came another way. Turns added to one captured here could never be shared, and those added to a
+     * Leaves alone the families that came, or went on, another way. Turns added to one captured here could never be shared, and those added to a
      * teammate's would fill its gaps out of order.
      */
     private void dropHeld(Ledger ledger) {

@@ -200,11 +200,12 @@ public final class Sessions {
                         .collect(Collectors.joining());
     }
 
-    /** Those of some sessions that a sync brought. */
+    /** Those of some sessions that a sync brought, and that have not gone on in this clone. */
     public Set<String> synced(Collection<String> ids) {
         return Set.copyOf(ledger.select(
                 "SELECT id FROM session_records WHERE batch IN (SELECT batch FROM batches WHERE kind = 'sync') AND id IN "
-                        + Sql.among(ids),
+                        + Sql.among(ids) + " EXCEPT SELECT session_id FROM turn_records WHERE session_id IN "
+                        + Sql.among(ids) + SealedRows.Origin.THIS_CLONE.condition(),
                 row -> row.text(1)));
     }
 

@@ -51,6 +51,9 @@ final class Exchanges {
     private final List<Call> calls;
     private final BitSet prompts = new BitSet();
     private final int turnCount;
+    /** The first turn that is not among {@link #turns}, as when the session began in another clone. */
+    private final int firstMissing;
+
     private final BitSet closed = new BitSet();
     /** Those of the closed turns that are taken back if they have left already. */
     private final BitSet withdrawn = new BitSet();
@@ -73,7 +76,10 @@ final class Exchanges {
         this.turns = turns;
         this.calls = calls;
         turns.forEach(turn -> prompts.set(turn.turnIndex(), turn.hasRole(Role.HUMAN)));
-        turnCount = turns.stream().mapToInt(LedgerRow::turnIndex).max().orElse(-1) + 1;
+        BitSet present = new BitSet();
+        turns.forEach(turn -> present.set(turn.turnIndex()));
+        turnCount = present.length();
+        firstMissing = present.nextClearBit(0);
         closed.or(rewound);
         wroteWanted.stream().forEach(turn -> {
             closed.clear(startOf(turn), endOf(turn));
@@ -247,7 +253,7 @@ final class Exchanges {
     /** Whether a turn stays behind. A summary does if anything before it does, since it retells all that. */
     boolean withholds(int turn, boolean isSummary) {
         return isSummary
-                ? closed.previousSetBit(turn) >= 0 || firstElsewhere < turn
+                ? closed.previousSetBit(turn) >= 0 || firstElsewhere < turn || firstMissing < turn
                 : closed.get(turn) || replies.get(turn);
     }
 }

@@ -88,7 +88,7 @@ final class OutgoingRows {
                 .sorted(Comparator.comparingLong(LedgerRow::titleRank).reversed())
                 .map(LedgerRow::title)
                 .filter(title -> !Redactor.isPlaceholder(title))
-                .filter(title -> allUnchanged || Titles.quotes(redactor.redact(title), lines))
+                .filter(title -> (allUnchanged && stored.hasNoGap()) || Titles.quotes(redactor.redact(title), lines))
                 .findFirst()
                 .or(() -> lines.stream()
                         .min(Comparator.comparing(Redactor::isPlaceholder))

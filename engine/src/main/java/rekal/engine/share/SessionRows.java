@@ -60,6 +60,12 @@ record SessionRows(LedgerRow session, List<LedgerRow> rows) {
                                 .toList());
     }
 
+    /** Whether no turn is missing before the last, as those are that another clone captured. */
+    boolean hasNoGap() {
+        List<LedgerRow> turns = latestTurns();
+        return turns.stream().allMatch(turn -> turn.turnIndex() < turns.size());
+    }
+
     /** With the turns and calls of some identities forgotten, and with them the rows that were derived from them. */
     SessionRows withoutTextOf(Set<Long> identities) {
         Predicate<LedgerRow> unwanted = row -> identities.contains(row.identity());

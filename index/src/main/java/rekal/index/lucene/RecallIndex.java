@@ -57,7 +57,7 @@ public record RecallIndex(IndexSnapshot snapshot) {
         return snapshot.sessionsWith(new Term(NATIVE_ID, Long.toHexString(Hashes.text(nativeId))));
     }
 
-    /** The sessions that came from another clone. */
+    /** The sessions that came from another clone, and have not gone on in this one. */
     public Set<Integer> synced() throws IOException {
         return snapshot.sessionsWith(SYNCED);
     }
