@@ -7,6 +7,7 @@ import static rekal.testkit.Timeline.RETRY;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,9 @@ import rekal.testkit.Timeline;
 class ChecksTest extends InEngineRepository {
     private static final String REASON =
             "The LIFETIME of an AccountCache entry is 30 seconds, because a suspension must take effect on every server quickly.";
+
+    private static final String OTHER_REASON =
+            "The LIFETIME of an AccountCache entry is 30 seconds, because the load balancer must agree with it.";
 
     private static final String LONGER = CACHE.replace("(30)", "(600)");
     private static final String SHORTCUT = "    static final Map<String, Account> SHARED = new HashMap<>();\n";
@@ -92,6 +96,92 @@ class ChecksTest extends InEngineRepository {
             assertThat(check(target, false).findings()).as(target).hasSize(1);
         }
         assertThat(check(commit, false).findings()).isEmpty();
+    }
+
+    private void explainsOnAnotherBranch() {
+        repository.git("switch", "--quiet", "--create", "other");
+        work.next(work.agentWrites("Cache.java", CACHE)).assistant(OTHER_REASON);
+        work.commit("Try a cache");
+        repository.git("switch", "--quiet", "main");
+        work.pass(Duration.ofDays(1));
+    }
+
+    @Test
+    void aLineThatTwoBranchesWroteHasTheReasonOfItsOwnBranch() {
+        explainsOnAnotherBranch();
+        explains();
+        work.type("Cache.java", LONGER);
+        assertThat(summaries()).containsExactly("undoes Cache.java:2 " + REASON);
+
+        repository.git("switch", "--quiet", "--force", "other");
+        work.type("Cache.java", LONGER);
+        work.commit("Keep entries longer");
+        assertThat(check("HEAD", false).findings())
+                .map(ChecksTest::summary)
+                .containsExactly("undoes Cache.java:2 " + OTHER_REASON);
+    }
+
+    @Test
+    @Tag("long")
+    void anotherBranchsNoteOnTheSameLineIsNotTold() {
+        explainsOnAnotherBranch();
+        Noting.write(
+                repository,
+                NoteReplies.note("rule", "Entries last 30 seconds, as the load balancer does.", "balancer")
+                        .on("Cache.java:2"));
+        explains();
+        work.type("Cache.java", LONGER);
+
+        assertThat(summaries()).containsExactly("undoes Cache.java:2 " + REASON);
+    }
+
+    private void choosesTheLifetime(String written, String reason) {
+        ClaudeTranscript session = work.next(repository.claude()).human("Choose the lifetime");
+        work.next(session).edit(work.type("Cache.java", CACHE), written).assistant(reason);
+        work.commit("Choose the lifetime");
+    }
+
+    @Test
+    @Tag("long")
+    void anEditOfTheLineAloneGoesBeforeAnotherBranchsEditOfTheWholeFile() {
+        work.type("Cache.java", CACHE.replace("(30)", "(5)"));
+        work.commit("Cache accounts");
+        explainsOnAnotherBranch();
+        choosesTheLifetime(CACHE.lines().toList().get(1), REASON);
+        work.type("Cache.java", LONGER);
+
+        assertThat(summaries()).containsExactly("undoes Cache.java:2 " + REASON);
+    }
+
+    @Test
+    @Tag("long")
+    void aValueThatTwoBranchesWroteHasTheReasonOfItsOwnBranch() {
+        work.type("Cache.java", CACHE.replace("(30)", "(5)"));
+        work.commit("Cache accounts");
+        repository.git("switch", "--quiet", "--create", "other");
+        choosesTheLifetime("ofSeconds(30)", OTHER_REASON);
+        repository.git("switch", "--quiet", "main");
+        work.pass(Duration.ofDays(1));
+        choosesTheLifetime("ofSeconds(30)", REASON);
+
+        Map.of("main", REASON, "other", OTHER_REASON).forEach((branch, reason) -> {
+            repository.git("switch", "--quiet", "--force", branch);
+            work.type("Cache.java", LONGER);
+            work.commit("Keep entries longer");
+            assertThat(check("HEAD", false).findings())
+                    .map(ChecksTest::summary)
+                    .containsExactly("undoes Cache.java:2 " + reason);
+        });
+    }
+
+    @Test
+    @Tag("long")
+    void aLineThatOnlyAnotherBranchsSessionWroteKeepsThatReason() {
+        explainsOnAnotherBranch();
+        work.later("cherry-pick", "other");
+        work.type("Cache.java", LONGER);
+
+        assertThat(summaries()).containsExactly("undoes Cache.java:2 " + OTHER_REASON);
     }
 
     @Test

@@ -21,6 +21,7 @@ import rekal.index.link.Attribution;
 import rekal.index.link.LinkedCommit;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.NoteIndex;
+import rekal.search.check.Landings.Landing;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
@@ -70,31 +71,36 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .sorted(Comparator.comparingDouble(loss -> -Ranker.UNDOES.score(featuresOf(loss))))
                 .limit(MOST_LOSSES)
                 .toList();
+        Landings landings = new Landings(memory.links(), memory.baseline());
         WriterFinder writers = new WriterFinder(
-                memory.catalog(), losses.stream().map(UndoFinder::placeOf).toList(), authors.until());
+                memory.catalog(), landings::of, losses.stream().map(UndoFinder::placeOf).toList(), authors.until());
         List<Suspect> found = new ArrayList<>();
         for (Loss loss : losses) {
-            of(loss, writersOf(loss, writers)).ifPresent(found::add);
+            of(loss, writersOf(loss, writers, landings), landings).ifPresent(found::add);
         }
         return found;
     }
 
-    private List<WriterFinder.Writer> writersOf(Loss loss, WriterFinder finder) {
+    private List<WriterFinder.Writer> writersOf(Loss loss, WriterFinder finder, Landings landings) {
         List<WriterFinder.Writer> whole = finder.of(placeOf(loss));
-        return !whole.isEmpty() || loss.lines().size() > 1
-                ? whole
-                : commitsOf(loss).stream()
-                        .flatMap(commit ->
-                                Stream.ofNullable(memory.links().commits().get(commit.sha())))
-                        .flatMap(commit -> WriterFinder.ofAPart(placeOf(loss), commit, memory.catalog()).stream())
-                        .toList();
+        if (!whole.isEmpty() || loss.lines().size() > 1) {
+            return whole;
+        }
+        List<WriterFinder.Writer> parts = commitsOf(loss).stream()
+                .flatMap(commit -> Stream.ofNullable(memory.links().commits().get(commit.sha())))
+                .flatMap(commit -> WriterFinder.ofAPart(placeOf(loss), commit, memory.catalog()).stream())
+                .toList();
+        List<WriterFinder.Writer> here = parts.stream()
+                .filter(writer -> landings.of(writer.edits().getFirst()) == Landing.IN_THE_BASELINE)
+                .toList();
+        return here.isEmpty() ? parts : here;
     }
 
     private static WriterFinder.Place placeOf(Loss loss) {
         return new WriterFinder.Place(loss.file().oldPath(), loss.file().before(), loss.lines());
     }
 
-    private Optional<Suspect> of(Loss loss, List<WriterFinder.Writer> all) throws IOException {
+    private Optional<Suspect> of(Loss loss, List<WriterFinder.Writer> all, Landings landings) throws IOException {
         if (!all.isEmpty()
                 && authors.changed(all.getFirst().family(), loss.file().path())) {
             return Optional.empty();
@@ -104,7 +110,7 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .limit(MOST_WRITERS)
                 .toList();
         List<LineSnapshot.Commit> commits = commitsOf(loss);
-        Map<Integer, List<StoredNote>> notes = notesOn(loss, writers);
+        Map<Integer, List<StoredNote>> notes = notesOn(loss, writers, landings);
         if (writers.isEmpty() && commits.isEmpty() && notes.isEmpty()) {
             return Optional.empty();
         }
@@ -167,9 +173,10 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .collect(Collectors.toSet());
     }
 
-    private Map<Integer, List<StoredNote>> notesOn(Loss loss, List<WriterFinder.Writer> writers) throws IOException {
+    private Map<Integer, List<StoredNote>> notesOn(Loss loss, List<WriterFinder.Writer> writers, Landings landings) throws IOException {
         Map<Integer, List<StoredNote>> notes =
                 memory.notesNear(loss.file().before(), loss.first() - 1 - AROUND, loss.last() + AROUND);
+        notes.keySet().removeIf(family -> landings.of(family, loss.file().oldPath()) == Landing.ON_ANOTHER_BRANCH);
         for (WriterFinder.Writer writer : writers) {
             notes.put(writer.family(), memory.notesOf(writer.family()));
         }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
@@ -18,6 +19,7 @@ import rekal.index.link.EditCatalog;
 import rekal.index.link.LineVariants;
 import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
+import rekal.search.check.Landings.Landing;
 import rekal.search.why.CodeWriter;
 
 /** Finds the edits that wrote some lines of a change, by their hashes and those of their neighbours. */
@@ -29,7 +31,7 @@ final class WriterFinder {
 
     private static final double ELSEWHERE = 2.5;
 
-    /** An edit with this share of the best one's lines is as likely the writer. Of those the first has the reason. */
+    /** An edit with this share of the best one's lines is as likely the writer. Of those the baseline's first has the reason. */
     private static final double AS_LIKELY = 0.5;
 
     private static final int MOST_ANCHORS = 4;
@@ -64,10 +66,17 @@ final class WriterFinder {
 
     private final Map<String, long[]> hashes = new HashMap<>();
     private final Map<Long, List<EditCatalog.Authored>> writers;
+    private final Function<EditCatalog.Authored, Landing> landings;
     private final long until;
 
-    /** {@code places} are all that will be asked about. Edits after {@code until} do not count. */
+    /** For lines that a change adds. The baseline lacks them, so it does not matter where an edit was committed. */
     WriterFinder(EditCatalog catalog, List<Place> places, long until) {
+        this(catalog, _ -> Landing.UNCOMMITTED, places, until);
+    }
+
+    /** {@code places} are all that will be asked about. Edits after {@code until} do not count. */
+    WriterFinder(EditCatalog catalog, Function<EditCatalog.Authored, Landing> landings, List<Place> places, long until) {
+        this.landings = landings;
         this.until = until;
         LongHashSet wanted = new LongHashSet();
         for (Place place : places) {
@@ -113,14 +122,35 @@ final class WriterFinder {
         }
         support.entrySet()
                 .removeIf(each -> each.getValue() < leastFor(each.getKey().edit(), place));
+        List<EditCatalog.Authored> likely = likeliest(support);
+        if (support.keySet().stream().map(each -> each.member().family()).distinct().count() < 2) {
+            // With no choice of family, git need not be asked.
+            return likely.stream().findFirst();
+        }
+        return firstThatIs(Landing.IN_THE_BASELINE, likely)
+                .or(() -> firstThatIs(Landing.UNCOMMITTED, likely))
+                .or(() -> {
+                    // Another branch may have written the whole file, and this one only the line.
+                    support.keySet().removeIf(each -> landings.apply(each) != Landing.IN_THE_BASELINE);
+                    return (support.isEmpty() ? likely : likeliest(support)).stream().findFirst();
+                });
+    }
+
+    /** The oldest first. */
+    private static List<EditCatalog.Authored> likeliest(Map<EditCatalog.Authored, Double> support) {
         double best = support.values().stream().max(Double::compare).orElse(0d);
         return support.entrySet().stream()
                 .filter(each -> each.getValue() >= AS_LIKELY * best)
                 .map(Map.Entry::getKey)
-                .min(Comparator.<EditCatalog.Authored>comparingLong(
+                .sorted(Comparator.<EditCatalog.Authored>comparingLong(
                                 each -> each.edit().time())
                         .thenComparingInt(each -> each.member().number())
-                        .thenComparing(each -> each.edit().path()));
+                        .thenComparing(each -> each.edit().path()))
+                .toList();
+    }
+
+    private Optional<EditCatalog.Authored> firstThatIs(Landing landing, List<EditCatalog.Authored> edits) {
+        return edits.stream().filter(each -> landings.apply(each) == landing).findFirst();
     }
 
     /** An edit of one line has no neighbours to show. */
