@@ -1,5 +1,6 @@
 package rekal.engine.agents;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -87,8 +88,10 @@ public final class GlobalRegistrar {
     }
 
     private Registration register(String agent) {
+        List<Written> before = listed();
         // First, so that the list has the files even if this is interrupted.
-        keep(Stream.concat(listed().stream(), filesOf(agent)).distinct().toList());
+        keep(Stream.concat(before.stream(), filesOf(agent)).distinct().toList());
+        Set<Written> reached = new LinkedHashSet<>(before);
         Set<String> files = new LinkedHashSet<>();
         Set<String> notes = new LinkedHashSet<>();
         for (SettingsEntry entry : entries(agent)) {
@@ -96,10 +99,12 @@ public final class GlobalRegistrar {
                 if (addTo(Path.of(entry.file()), entry)) {
                     files.add(entry.file());
                 }
+                reached.add(new Written(agent, Path.of(entry.file())));
             } catch (IOException | RekalException cause) {
                 notes.add("not all of rekal is in " + entry.file() + ": " + RekalException.reason(cause) + ".");
             }
         }
+        keep(List.copyOf(reached));
         return new Registration(agent, List.copyOf(files), List.copyOf(notes));
     }
 
@@ -137,8 +142,9 @@ public final class GlobalRegistrar {
 
     /** Takes out all that was added, also on another machine that has the same settings. */
     public Removal removeAll() {
+        List<Written> listed = listed();
         List<Written> all = Stream.concat(
-                        listed().stream(), withHooks().stream().flatMap(this::filesOf))
+                        listed.stream(), withHooks().stream().flatMap(this::filesOf))
                 .distinct()
                 .toList();
         Set<String> files = new LinkedHashSet<>();
@@ -156,8 +162,10 @@ public final class GlobalRegistrar {
                     throw new IOException("you have changed rekal's part of it");
                 }
             } catch (IOException | RekalException cause) {
-                left.add(written);
-                notes.add("take rekal out of " + written.file() + " by hand: " + RekalException.reason(cause) + ".");
+                if (mayHaveRekal(written.file(), listed.contains(written))) {
+                    left.add(written);
+                    notes.add("take rekal out of " + written.file() + " by hand: " + RekalException.reason(cause) + ".");
+                }
             }
         }
         keep(left);
@@ -166,6 +174,17 @@ public final class GlobalRegistrar {
             SafeFiles.delete(script);
         }
         return new Removal(List.copyOf(files), List.copyOf(notes));
+    }
+
+    /** For a file that could not be changed. Only the skill has no call of the script. */
+    private static boolean mayHaveRekal(Path file, boolean wasWritten) {
+        try {
+            // Any bytes are text in this encoding.
+            return Files.isRegularFile(file)
+                    && (callsIn(Files.readString(file, ISO_8859_1)) > 0 || (wasWritten && isOfTheSkill(file)));
+        } catch (IOException _) {
+            return wasWritten;
+        }
     }
 
     /** Entries are matched by their file's name, which is the same in whatever folder. */
@@ -182,8 +201,12 @@ public final class GlobalRegistrar {
     /** Of the folders that end up empty, only the skill's goes. An agent may refuse to start without one that a variable names. */
     private static void write(Path file, String before, String text) throws IOException {
         Path folder = requireNonNull(file.getParent());
-        Path kept = folder.endsWith(Path.of("skills", AgentSettings.NAME)) ? folder.getParent() : folder;
+        Path kept = isOfTheSkill(file) ? folder.getParent() : folder;
         SettingsFiles.write(requireNonNull(kept), file, before, text);
+    }
+
+    private static boolean isOfTheSkill(Path file) {
+        return requireNonNull(file.getParent()).endsWith(Path.of("skills", AgentSettings.NAME));
     }
 
     /** None for a name that this build does not know. */

@@ -1,5 +1,6 @@
 package rekal.engine.agents;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -172,11 +173,43 @@ class GlobalRegistrarTest extends InEngineRepository {
         Path file = Sandbox.write(atHome(".claude.json"), text);
 
         Registration done = registrar().add(List.of("claude-code")).getFirst();
-        registrar().removeAll();
+        GlobalRegistrar.Removal removal = registrar().removeAll();
 
+        assertThat(removal.notes()).isEmpty();
+        assertThat(atHome(GlobalSettings.SCRIPT)).doesNotExist();
         assertThat(done.notes()).singleElement().asString().contains(file.toString());
         assertThat(done.files()).doesNotContain(file.toString());
         assertThat(Sandbox.read(file)).isEqualTo(text);
+    }
+
+    @Test
+    void filesThatCouldNotBeReadAreNotAskedAboutAfterwards() throws IOException {
+        Sandbox.write(atHome(".claude/settings.json"), "{\"hooks\": 1");
+        byte[] latin = "{\"theme\": \"é\"}".getBytes(ISO_8859_1);
+        Sandbox.write(atHome(".gemini/settings.json"), latin);
+        Files.createDirectories(atHome(CODEX));
+
+        assertThat(registrar().add(ALL)).flatMap(Registration::notes).hasSize(3);
+
+        assertThat(registrar().removeAll().notes()).isEmpty();
+        assertThat(atHome(".gemini/settings.json")).hasBinaryContent(latin);
+        assertThat(atHome(GlobalSettings.SCRIPT)).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{", "é"})
+    void aFileThatWasDamagedLaterIsAskedAboutWhileItCallsRekal(String damage) {
+        registrar().add(List.of("gemini-cli"));
+        Path file = atHome(".gemini/settings.json");
+        Sandbox.write(file, (damage + Sandbox.read(file)).getBytes(ISO_8859_1));
+        registrar().add(List.of("gemini-cli"));
+
+        assertThat(registrar().removeAll().notes()).singleElement().asString().contains(file + " by hand");
+        assertThat(atHome(GlobalSettings.SCRIPT)).exists();
+
+        Sandbox.write(file, damage.getBytes(ISO_8859_1));
+        assertThat(registrar().removeAll().notes()).isEmpty();
+        assertThat(atHome(GlobalSettings.SCRIPT)).doesNotExist();
     }
 
     @Test
