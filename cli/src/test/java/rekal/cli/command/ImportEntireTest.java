@@ -1,15 +1,21 @@
 package rekal.cli.command;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rekal.capture.Environment;
+import rekal.capture.Progress;
+import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 import rekal.cli.InRepository;
+import rekal.engine.importer.Importer;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
@@ -196,6 +202,26 @@ class ImportEntireTest extends InRepository {
 
         assertThat(repository.everythingStored()).doesNotContain("hidden plan");
         repository.rekal("verify").succeeded();
+    }
+
+    @Test
+    @Tag("long")
+    void whatIsForgottenDuringAnImportIsNotStored() {
+        repository.claude().human("The door code is plumtreewinter");
+        repository.checkpoint();
+        keep("aa/0000000001/0", elsewhere(THERE).human("Open it with plumtreewinter"));
+        publish("refs/heads/" + BRANCH);
+        Importer importer =
+                new Importer(Repository.open(new Environment(repository.folder, repository.variables)), UTF_8, _ -> {});
+        // Progress is reported when a transcript has been read, and is not yet written.
+        Progress forgetting = (_, _, _) -> repository
+                .answering("plumtreewinter", "forget", "--text", "--yes")
+                .succeeded();
+
+        assertThatThrownBy(() -> importer.runCheckpoints(BRANCH, forgetting)).hasMessageContaining("Import again");
+
+        assertThat(repository.rekal("import", BRANCH).succeeded().out()).contains("1 turn in 1 session");
+        assertThat(repository.everythingStored()).contains("Open it with").doesNotContain("plumtreewinter");
     }
 
     @Test

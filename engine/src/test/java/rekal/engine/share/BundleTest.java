@@ -96,6 +96,26 @@ class BundleTest extends TeamScenario {
 
     @Test
     @Tag("long")
+    void itLeavesOutWhatAnotherCloneHasSharedAndTakenBack() {
+        work(repository.claude(), "plumtreewinter");
+        repository.git("push", "--quiet");
+        EngineRepository author = repository;
+        EngineRepository other = cloneFor("other", "me@example.com");
+        importText(other, backup(author));
+        push(author);
+        forget(author, new Unwanted.Secret("plumtreewinter"));
+        repository = other;
+        work(other.claude(), "harmless");
+        assertThat(text("HEAD~2..HEAD")).as("it has not seen the packs").contains("plumtreewinter");
+
+        sync(other);
+
+        assertThat(other.everythingStored()).contains("plumtreewinter");
+        assertThat(text("HEAD~2..HEAD")).contains("harmless").doesNotContain("plumtreewinter");
+    }
+
+    @Test
+    @Tag("long")
     void aFileThatIsNotWholeAddsNothing() throws Exception {
         work(repository.claude(), "bundled");
         repository.git("push", "--quiet");

@@ -5,22 +5,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
-import rekal.engine.TeamScenario;
+import rekal.engine.NoteScenario;
 import rekal.engine.digest.Digests;
 import rekal.engine.integrity.Unwanted;
+import rekal.engine.notes.DueWork;
+import rekal.engine.notes.NoteScope;
 import rekal.search.Filters;
 import rekal.search.digest.DigestRequest;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Timeline;
 
 /** A session that is named leaves with its talk that led to no commit. All other rules hold. */
-class NamedSessionsTest extends TeamScenario {
+class NamedSessionsTest extends NoteScenario {
     private ClaudeTranscript study() {
         return next(repository.claude())
                 .human("Compare the two queues for plumtree")
@@ -136,6 +139,51 @@ class NamedSessionsTest extends TeamScenario {
 
     @Test
     @Tag("long")
+    void aRewoundTurnStaysSharedIfASquashedCommitHasItsCode() {
+        ClaudeTranscript session = study();
+        String before = session.last;
+        repository.git("switch", "--quiet", "--create", "topic");
+        writes(next(session).human("Write the retry class"), "Retry.java", Timeline.RETRY);
+        pushByName(repository, session.id);
+        commit("Retry");
+        repository.git("push", "--quiet", "origin", "topic");
+        push(repository);
+        repository.git("switch", "--quiet", "main");
+        repository.git("merge", "--quiet", "--squash", "topic");
+        commit("Add retries");
+        repository.git("push", "--quiet", "origin", "main", ":topic");
+        repository.git("branch", "--quiet", "-D", "topic");
+
+        session.last = before;
+        next(session).human("Let us start over");
+
+        assertThat(push(repository).rewrites()).isFalse();
+        assertThat(repository.rows("SELECT content FROM turns WHERE abandoned"))
+                .containsExactly("Write the retry class");
+    }
+
+    @Test
+    @Tag("long")
+    void aCorrectionThatGoesWithARetractionIsNoYesToOrdinaryPushes() {
+        work(repository.claude(), "ordinary");
+        repository.git("push", "--quiet");
+        ClaudeTranscript study = study();
+        repository.checkpoint();
+        writeNotes();
+        pushByName(repository, study.id);
+        correct("keeps order", "A better wording.");
+
+        repository.withEngine(engine -> {
+            new Sharing(engine).retract(_ -> {}, Assertions::fail);
+            return engine;
+        });
+
+        assertThat(everyPack()).contains("A better wording.");
+        assertThat(preview(repository, _ -> {}).first()).isTrue();
+    }
+
+    @Test
+    @Tag("long")
     void itsTalkIsNotTakenForUnrelatedWhenAllIsJudgedAgain() {
         ClaudeTranscript session = next(repository.claude())
                 .human("Tell the personnel office of my sabbatical in Lisbon")
@@ -158,11 +206,15 @@ class NamedSessionsTest extends TeamScenario {
         ClaudeTranscript session = next(repository.claude())
                 .human("Tell the office of my sabbatical")
                 .assistant("Dear colleagues, I shall be away.");
-        work(session, "pushed");
-        String commit = repository.git("rev-parse", "HEAD");
-        repository.git("push", "--quiet");
+        writes(next(session).human("Please write the pushed class"), "Retry.java", Timeline.RETRY);
+        next(session).assistant("The pushed class is written, because it was asked for.");
         repository.checkpoint();
-        new CopyingWriter(repository).writeAll();
+        // Before the commit, so that one call reads both exchanges.
+        CopyingWriter writer = new CopyingWriter(repository);
+        NoteScope whole = NoteScope.ofSessions(repository.rows("SELECT id FROM sessions"));
+        writer.keep(writer.answer(repository.read(view -> new DueWork(view, whole).find())));
+        String commit = commit("Add a class");
+        repository.git("push", "--quiet");
         pushByName(repository, session.id);
         EngineRepository teammate = cloneFor("teammate", "teammate@example.com");
         sync(teammate);
@@ -170,7 +222,9 @@ class NamedSessionsTest extends TeamScenario {
         DigestRequest request =
                 new DigestRequest(commit, null, Filters.NONE, 2000, Set.of(DigestRequest.Option.MARKDOWN));
 
-        assertThat(teammate.everythingStored()).contains("sabbatical");
+        assertThat(notes(teammate)).contains("noted Tell the office of my sabbatical");
+        assertThat(OutgoingNotesTest.passedOn(teammate, commit)).isEmpty();
+        assertThat(markdown(teammate, commit).orElseThrow()).contains("pushed").doesNotContain("sabbatical");
         assertThat(teammate.read(view -> new Digests(view).of(request)).text())
                 .contains("pushed")
                 .doesNotContain("sabbatical", "colleagues");
@@ -183,7 +237,7 @@ class NamedSessionsTest extends TeamScenario {
         pushByName(repository, study.id);
         next(study).human("And the third queue?").assistant("The third loses messages, so it is out.");
         repository.checkpoint();
-        new CopyingWriter(repository).writeAll();
+        writeNotes();
         assertThat(repository.everythingStored()).contains("noted The third");
 
         assertThat(push(repository).notes()).isZero();
