@@ -1,8 +1,6 @@
 package rekal.index.line;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,24 +10,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.lucene.document.Document;
-import org.apache.lucene.index.DirectoryReader;
-import org.apache.lucene.index.IndexFileNames;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
-import org.apache.lucene.index.SerialMergeScheduler;
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.store.NIOFSDirectory;
-import org.apache.lucene.store.NoLockFactory;
-import org.apache.lucene.util.IOUtils;
 import org.apache.lucene.util.Version;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
 import rekal.capture.git.HistoryView;
 import rekal.capture.git.Repository;
 import rekal.capture.session.Hashes;
-import rekal.capture.store.FileMutex;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.index.lucene.CommitIndexFolder;
 
 /**
  * A store's index of lines, on disk. A commit never changes, so the index only grows. One that is damaged, or was made under other rules,
@@ -48,15 +38,15 @@ public record LineIndex(Repository repository) {
 
     /** Changes whenever the index is written or its rules change. It is quick to take. */
     public String stamp() {
-        return rules()
-                + SafeFiles.list(folder()).stream()
-                        .filter(file -> file.getFileName().toString().startsWith(IndexFileNames.SEGMENTS))
-                        .map(Store::stamp)
-                        .collect(Collectors.joining());
+        return rules() + folder().stamp();
     }
 
-    private Path folder() {
-        return Store.of(repository).lines();
+    private CommitIndexFolder folder() {
+        return folderIn(Store.of(repository));
+    }
+
+    private static CommitIndexFolder folderIn(Store store) {
+        return new CommitIndexFolder(store.lines(), store.lock(Store.Lock.LINES));
     }
 
     public LineSnapshot snapshot() {
@@ -64,20 +54,9 @@ public record LineIndex(Repository repository) {
     }
 
     private Optional<LineSnapshot> stored() {
-        if (!Files.isDirectory(folder())) {
-            return Optional.empty();
-        }
-        DirectoryReader reader = null;
-        try {
-            reader = DirectoryReader.open(directory());
-            if (rules().equals(reader.getIndexCommit().getUserData().get(RULES))) {
-                return Optional.of(new LineSnapshot(reader));
-            }
-        } catch (IOException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException _) {
-            // Lucene reports damage in all these ways.
-        }
-        IOUtils.closeWhileHandlingException(reader);
-        return Optional.empty();
+        return folder().open(reader -> rules().equals(reader.getIndexCommit().getUserData().get(RULES))
+                ? Optional.of(new LineSnapshot(reader))
+                : Optional.empty());
     }
 
     /** The first commits of a shallow clone are not read, so deepening it starts the index anew. */
@@ -112,13 +91,8 @@ public record LineIndex(Repository repository) {
     /** Adds those of some commits that it lacks. The caller holds {@link Store.Lock#LINES}. */
     public void add(List<String> commits) {
         Optional<LineSnapshot> stored = stored();
-        if (stored.isEmpty()) {
-            SafeFiles.delete(folder());
-        }
-        IndexWriterConfig config =
-                new IndexWriterConfig().setCommitOnClose(false).setMergeScheduler(new SerialMergeScheduler());
         try (LineSnapshot before = stored.orElseGet(LineSnapshot::empty);
-                IndexWriter writer = new IndexWriter(directory(), config)) {
+                IndexWriter writer = folder().writer(new IndexWriterConfig(), stored.isEmpty())) {
             Set<String> unread = new LinkedHashSet<>();
             for (String sha : commits) {
                 if (!before.has(sha)) {
@@ -149,15 +123,8 @@ public record LineIndex(Repository repository) {
         return RekalException.cannot("write the index of the commits' lines", cause);
     }
 
-    /** It holds nothing open by itself. The store's lock orders the writers. */
-    private Directory directory() throws IOException {
-        return new NIOFSDirectory(folder(), NoLockFactory.INSTANCE);
-    }
-
     /** Deletes a store's index, once the step that is being written is done. */
     public static void discard(Store store) {
-        try (FileMutex.Held _ = store.lock(Store.Lock.LINES).exclusive()) {
-            SafeFiles.discard(store.lines());
-        }
+        folderIn(store).discard();
     }
 }

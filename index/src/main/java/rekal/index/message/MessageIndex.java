@@ -1,23 +1,14 @@
 package rekal.index.message;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.lucene.index.DirectoryReader;
-import org.apache.lucene.index.IndexFileNames;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.MultiReader;
-import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.index.Term;
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.store.NIOFSDirectory;
-import org.apache.lucene.store.NoLockFactory;
-import org.apache.lucene.util.IOUtils;
 import org.apache.lucene.util.Version;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitMessage;
@@ -27,10 +18,9 @@ import rekal.capture.git.Repository;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
-import rekal.capture.store.FileMutex;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.CommitIndexFolder;
 
 /**
  * A store's index of commit messages, on disk. One that is damaged, or was made under other rules, counts as empty.
@@ -43,11 +33,7 @@ public record MessageIndex(Repository repository) {
 
     /** Changes whenever the index is written or the rules of redaction change. It is quick to take. */
     public String stamp() {
-        return redaction()
-                + SafeFiles.list(folder()).stream()
-                        .filter(file -> file.getFileName().toString().startsWith(IndexFileNames.SEGMENTS))
-                        .map(Store::stamp)
-                        .collect(Collectors.joining());
+        return redaction() + folder().stamp();
     }
 
     private String redaction() {
@@ -55,8 +41,12 @@ public record MessageIndex(Repository repository) {
                 + ForgottenSecrets.of(repository).stamp();
     }
 
-    private Path folder() {
-        return Store.of(repository).messages();
+    private CommitIndexFolder folder() {
+        return folderIn(Store.of(repository));
+    }
+
+    private static CommitIndexFolder folderIn(Store store) {
+        return new CommitIndexFolder(store.messages(), store.lock(Store.Lock.MESSAGES));
     }
 
     /** The index together with at most so many commits that it lacks, the newest first. */
@@ -90,9 +80,7 @@ public record MessageIndex(Repository repository) {
 
     /** Deletes a store's index, once the step that is being written is done. */
     public static void discard(Store store) {
-        try (FileMutex.Held _ = store.lock(Store.Lock.MESSAGES).exclusive()) {
-            SafeFiles.discard(store.messages());
-        }
+        folderIn(store).discard();
     }
 
     private MessageSnapshot open(int most, boolean older) {
@@ -100,7 +88,7 @@ public record MessageIndex(Repository repository) {
         String rules = Hashes.key(format, redaction(), new HistoryView(repository).parentage())
                 .toString();
         try {
-            Optional<MessageSnapshot> stored = openStored(rules, most, older);
+            Optional<MessageSnapshot> stored = folder().open(reader -> snapshotOf(reader, rules, most, older));
             if (stored.isPresent()) {
                 return stored.get();
             }
@@ -113,49 +101,25 @@ public record MessageIndex(Repository repository) {
         }
     }
 
-    private Optional<MessageSnapshot> openStored(String rules, int most, boolean older) {
-        if (!Files.isDirectory(folder())) {
+    private Optional<MessageSnapshot> snapshotOf(DirectoryReader reader, String rules, int most, boolean older)
+            throws IOException {
+        IndexedHistory indexed = IndexedHistory.of(reader.getIndexCommit().getUserData());
+        if (!indexed.rules().equals(rules)) {
             return Optional.empty();
         }
-        DirectoryReader reader = null;
-        Optional<HistoryChange> change = Optional.empty();
-        try {
-            reader = DirectoryReader.open(directory());
-            IndexedHistory indexed = IndexedHistory.of(reader.getIndexCommit().getUserData());
-            if (!indexed.rules().equals(rules)) {
-                return Optional.empty();
-            }
-            for (LeafReaderContext leaf : reader.leaves()) {
-                // Checking the large segments too would make every search read the whole history.
-                if (leaf.reader().maxDoc() < STEP) {
-                    leaf.reader().checkIntegrity();
-                }
-            }
-            change = HistoryChange.read(repository, reader, indexed, most, older);
-            return change.isEmpty() ? Optional.empty() : Optional.of(new MessageSnapshot(reader, change.get()));
-        } catch (IOException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException _) {
-            // Lucene reports damage in all these ways.
-            return Optional.empty();
-        } finally {
-            if (change.isEmpty()) {
-                IOUtils.closeWhileHandlingException(reader);
+        for (LeafReaderContext leaf : reader.leaves()) {
+            // Checking the large segments too would make every search read the whole history.
+            if (leaf.reader().maxDoc() < STEP) {
+                leaf.reader().checkIntegrity();
             }
         }
-    }
-
-    /** It holds nothing open by itself. The store's lock orders the writers. */
-    private Directory directory() throws IOException {
-        return new NIOFSDirectory(folder(), NoLockFactory.INSTANCE);
+        Optional<HistoryChange> change = HistoryChange.read(repository, reader, indexed, most, older);
+        return change.isEmpty() ? Optional.empty() : Optional.of(new MessageSnapshot(reader, change.get()));
     }
 
     private void write(HistoryChange change) throws IOException {
-        if (change.before().branches().tips().isEmpty()) {
-            SafeFiles.delete(folder());
-        }
-        IndexWriterConfig config = new IndexWriterConfig(CodeAnalyzer.INSTANCE)
-                .setCommitOnClose(false)
-                .setMergeScheduler(new SerialMergeScheduler());
-        try (IndexWriter writer = new IndexWriter(directory(), config)) {
+        boolean anew = change.before().branches().tips().isEmpty();
+        try (IndexWriter writer = folder().writer(new IndexWriterConfig(CodeAnalyzer.INSTANCE), anew)) {
             for (String sha : change.removed()) {
                 writer.deleteDocuments(new Term(MessageDocuments.SHA, sha));
             }
