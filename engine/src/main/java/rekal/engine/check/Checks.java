@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
@@ -36,9 +37,14 @@ public record Checks(ReadView view) {
         Parties in(IndexSnapshot snapshot) throws IOException;
     }
 
+    /** All that is found out about a change before it is known who will read the findings. */
+    record Examined(ChangeAnalysis change, @Nullable String base, Provenance provenance, Authors authors) {}
+
     public CheckReport of(CheckRequest request) {
         Diff diff = diffOf(request);
-        return CheckReport.of(diff.files().size(), findingsOf(diff, Audience.OWNER), request.limit());
+        List<Finding> findings =
+                examine(diff).map(change -> findingsOf(change, Audience.OWNER)).orElse(List.of());
+        return CheckReport.of(diff.files().size(), findings, request.limit());
     }
 
     Diff diffOf(CheckRequest request) {
@@ -56,7 +62,8 @@ public record Checks(ReadView view) {
         }
     }
 
-    List<Finding> findingsOf(Diff diff, Audience audience) {
+    /** Empty if it has nothing to check. */
+    Optional<Examined> examine(Diff diff) {
         Repository repository = view.repository();
         AsyncTask<List<String>> commits = AsyncTask.start(() -> diff.commits(repository));
         AsyncTask<Long> until = AsyncTask.start(() -> diff.uncommitted()
@@ -67,7 +74,7 @@ public record Checks(ReadView view) {
                         .orElseThrow());
         ChangeAnalysis change = new ChangeAnalysis(diff.files(), true);
         if (change.isEmpty()) {
-            return List.of();
+            return Optional.empty();
         }
         if (diff.uncommitted()) {
             view.captureNewTurns("watch");
@@ -75,7 +82,15 @@ public record Checks(ReadView view) {
         Provenance provenance = view.allLinksWith(commits.result());
         Authors authors = new AuthorFinder(repository, view.catalog(), provenance.links())
                 .of(diff, commits.result(), until.result());
-        return weigh(change, diff.base(), provenance, _ -> new Parties(authors, audience));
+        return Optional.of(new Examined(change, diff.base(), provenance, authors));
+    }
+
+    List<Finding> findingsOf(Examined examined, Audience audience) {
+        return weigh(
+                examined.change(),
+                examined.base(),
+                examined.provenance(),
+                _ -> new Parties(examined.authors(), audience));
     }
 
     /** For an agent's edit of the work tree. */

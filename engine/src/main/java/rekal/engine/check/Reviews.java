@@ -45,9 +45,9 @@ public record Reviews(ReadView view) {
     public Review of(CheckRequest request) {
         Checks checks = new Checks(view);
         Diff diff = checks.diffOf(request);
-        List<Finding> own = checks.findingsOf(diff, Audience.OWNER);
-        // Asking the gate about every turn would take long, so it is asked about those that would be quoted.
-        List<Finding> shared = own.isEmpty() ? own : checks.findingsOf(diff, audienceFor(own, diff));
+        List<Finding> shared = checks.examine(diff)
+                .map(change -> sharedFindings(change, diff, checks))
+                .orElse(List.of());
         Redactor redactor = Redactor.of(view.repository());
         CheckReport report = CheckReport.of(
                 diff.files().size(),
@@ -59,11 +59,20 @@ public record Reviews(ReadView view) {
         return new Review(report, ReviewBlock.markdown(summary, sectionsOf(report, redactor)), summary.notes());
     }
 
+    private List<Finding> sharedFindings(Checks.Examined change, Diff diff, Checks checks) {
+        List<Finding> own = checks.findingsOf(change, Audience.OWNER);
+        // Asking the gate about every turn would take long, so it is asked about those that would be quoted.
+        return own.isEmpty()
+                ? own
+                : checks.findingsOf(
+                        change, audienceFor(own, diff, change.provenance().links()));
+    }
+
     /** Lets through what is shared with the commits behind some findings. */
-    private Audience audienceFor(List<Finding> findings, Diff diff) {
+    private Audience audienceFor(List<Finding> findings, Diff diff, Links links) {
         Map<String, Set<Integer>> turns = new HashMap<>();
         List<Predicate<StoredNote>> notes = new ArrayList<>();
-        commitsBehind(findings, diff).forEach((commit, sessions) -> {
+        commitsBehind(findings, diff, links).forEach((commit, sessions) -> {
             for (CommitTurns passing : CommitTurns.behind(
                             commit, CommitTurns.Use.PASSING_ON, session -> sessions.contains(session.id()), view)
                     .sessions()) {
@@ -79,8 +88,7 @@ public record Reviews(ReadView view) {
     }
 
     /** The commits up to the change's last one that the quoted turns may have led to, each with the ids of those turns' families. */
-    private Map<String, Set<String>> commitsBehind(List<Finding> findings, Diff diff) {
-        Links links = view.allLinksWith(diff.commits(view.repository())).links();
+    private Map<String, Set<String>> commitsBehind(List<Finding> findings, Diff diff, Links links) {
         Baseline pushed = new Baseline(view.repository(), diff.head());
         List<Reason> said = findings.stream()
                 .flatMap(finding -> Stream.concat(Stream.of(finding.reason()), Stream.ofNullable(finding.reversal())))

@@ -162,12 +162,9 @@ public final class ReadView {
     public Provenance allLinksWith(List<String> commits) {
         Provenance all = allLinks();
         History history = new History(repository);
-        List<String> unknown = commits.stream()
-                .filter(commit -> !all.links().commits().containsKey(commit))
-                .toList();
-        List<String> unexamined = history.walk(unknown, all.links().tips(), 0)
-                .map(nodes -> nodes.stream().map(History.Node::sha).toList())
-                .orElseGet(() -> history.inOrder(unknown));
+        List<String> unexamined = all.links()
+                .unexamined(commits, history)
+                .orElseGet(() -> history.inOrder(all.links().unlinked(commits)));
         return new Provenance(repository, Linker.including(history, catalog(), all.links(), unexamined), all.tracker());
     }
 

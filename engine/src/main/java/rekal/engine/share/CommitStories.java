@@ -167,17 +167,12 @@ final class CommitStories {
         });
     }
 
-    /** Drops the commits that the linker has examined and found no session for. Reading their diffs again is slow. */
+    /** Drops the commits that the linker has examined and found no session for. */
     private List<String> withoutThoseKnownToHaveNoLink(List<String> commits) {
-        List<String> unlinked = commits.stream()
-                .filter(sha -> !links.commits().containsKey(sha))
-                .toList();
-        if (unlinked.size() < 2) {
+        if (links.unlinked(commits).size() < 2) {
             return commits;
         }
-        Set<String> unexamined = history.walk(unlinked, links.tips(), 0)
-                .map(nodes -> nodes.stream().map(History.Node::sha).collect(Collectors.toSet()))
-                .orElseGet(() -> Set.copyOf(unlinked));
+        Set<String> unexamined = Set.copyOf(links.unexamined(commits, history).orElse(commits));
         return commits.stream()
                 .filter(sha -> links.commits().containsKey(sha) || unexamined.contains(sha))
                 .toList();

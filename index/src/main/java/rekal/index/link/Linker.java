@@ -49,9 +49,7 @@ public final class Linker {
 
     /** A copy of some links that also has those of further commits, given oldest first. */
     public static Links including(History history, EditCatalog catalog, Links known, List<String> commits) {
-        List<String> unknown = commits.stream()
-                .filter(sha -> !known.commits().containsKey(sha))
-                .toList();
+        List<String> unknown = known.unlinked(commits);
         if (unknown.isEmpty()) {
             return known;
         }

@@ -1,12 +1,14 @@
 package rekal.index.link;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -125,6 +127,20 @@ public record Links(
     /** Whether git still shows the commits as it did when they were read. */
     public boolean agreesWith(History history) {
         return view.equals(new HistoryView(history.repository()).stamp()) && !partial.mayHaveArrived(history);
+    }
+
+    /**
+     * The commits that the linker has not read, among some and their past, oldest first. Empty if git no longer has one of those given.
+     * It leaves out those that it has read and found no session for, since reading their diffs again is slow.
+     */
+    public Optional<List<String>> unexamined(Collection<String> some, History history) {
+        return history.walk(unlinked(some), tips, 0)
+                .map(nodes -> nodes.stream().map(History.Node::sha).toList());
+    }
+
+    /** Those of some commits that have no link here. */
+    public List<String> unlinked(Collection<String> some) {
+        return some.stream().filter(sha -> !commits.containsKey(sha)).toList();
     }
 
     /** A family's commits, oldest first. */
