@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import rekal.capture.json.JsonText;
 import rekal.testkit.NoteReplies;
-import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 /**
@@ -116,8 +115,9 @@ final class GlobalSessions {
     }
 
     private void work(StandIn model, Place place) throws InterruptedException {
-        converse(
-                model,
+        model.converse(
+                sandbox,
+                modules,
                 "Limit the size of uploads.",
                 List.of(
                         new Step.Read("I will read the uploader.", "upload.py"),
@@ -132,21 +132,12 @@ final class GlobalSessions {
             ScriptedSessions.await(
                     "the commit is captured",
                     () -> sandbox.run(program, "why", "upload.py:2").out().contains(place.reason));
-            converse(model, ScriptedSessions.SECOND_PROMPT, place.secondSession());
+            model.converse(sandbox, modules, ScriptedSessions.SECOND_PROMPT, place.secondSession());
             sandbox.git("checkout", "--quiet", ".");
             rekal("stop");
         }
         Sandbox.write(results.resolve(place.fileOf(REQUESTS)), JsonText.write(model.requests()));
         Sandbox.write(results.resolve(place.fileOf(GIT_STATUS)), sandbox.git("status", "--porcelain", "--ignored"));
-    }
-
-    private void converse(StandIn model, String prompt, List<Step> script) {
-        model.play(script, sandbox.folder);
-        Output output = sandbox.run(
-                        agent.program(modules).toString(),
-                        agent.arguments(prompt).toArray(String[]::new))
-                .succeeded();
-        System.out.println(output.out() + output.err());
     }
 
     private void rekal(String... arguments) {

@@ -10,7 +10,6 @@ import java.util.function.BooleanSupplier;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.OwnOutput;
 import rekal.testkit.NoteReplies;
-import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 /**
@@ -206,12 +205,7 @@ final class ScriptedSessions {
 
     /** Runs one session, and returns the model's requests as a JSON array. */
     private String converse(StandIn model, String prompt, List<Step> script) {
-        model.play(script, sandbox.folder);
-        Output output = sandbox.run(
-                        agent.program(modules).toString(),
-                        agent.arguments(prompt).toArray(String[]::new))
-                .succeeded();
-        System.out.println(output.out() + output.err());
+        model.converse(sandbox, modules, prompt, script);
         return JsonText.write(model.requests());
     }
 

@@ -18,6 +18,8 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.OwnOutput;
 import rekal.testkit.NoteReplies;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
 
 /** Stands in for a model's API on loopback. It answers each request with the next step of a script, whatever was asked. Only a prompt for notes gets notes. */
 final class StandIn implements AutoCloseable {
@@ -42,8 +44,18 @@ final class StandIn implements AutoCloseable {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
+    /** Has the agent hold one session, in which it takes these steps. {@code modules} is its {@code node_modules}. */
+    void converse(Sandbox sandbox, Path modules, String prompt, List<Step> steps) {
+        play(steps, sandbox.folder);
+        Output output = sandbox.run(
+                        agent.program(modules).toString(),
+                        agent.arguments(prompt).toArray(String[]::new))
+                .succeeded();
+        System.out.println(output.out() + output.err());
+    }
+
     /** Starts a new session's script, and forgets the last session's requests. */
-    synchronized void play(List<Step> steps, Path folder) {
+    private synchronized void play(List<Step> steps, Path folder) {
         repository = folder;
         script.clear();
         script.addAll(steps);
