@@ -5,6 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.notes.NoteStatus;
+import rekal.engine.policy.PolicyStatus;
+import rekal.engine.policy.SettingStatus;
 import rekal.engine.setup.HookState;
 
 /**
@@ -28,6 +30,8 @@ public record Status(
         long damagedRecords,
         List<Agent> agents,
         NoteStatus notes,
+        PolicyStatus policy,
+        List<SettingStatus> settings,
         List<String> problems) {
     /**
      * One agent.

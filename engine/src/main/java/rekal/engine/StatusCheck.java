@@ -32,6 +32,8 @@ import rekal.engine.hook.TeamSessions;
 import rekal.engine.migration.Leftovers;
 import rekal.engine.model.ModelLookup;
 import rekal.engine.notes.NoteStatus;
+import rekal.engine.policy.PolicyStatus;
+import rekal.engine.policy.SettingStatus;
 import rekal.engine.restore.Restorer;
 import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
@@ -97,6 +99,7 @@ public final class StatusCheck {
             problems.add(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }
         Upkeep.beforeStatus(repository).ifPresent(problems::add);
+        problems.addAll(PolicyStatus.problems(repository));
         LargeFiles.problem(repository).ifPresent(problems::add);
         List<HookState> hooks = new Hooks(repository).states();
         checkHooks(hooks, settings.share());
@@ -130,6 +133,8 @@ public final class StatusCheck {
                 damaged,
                 agents,
                 notes,
+                PolicyStatus.of(settings),
+                SettingStatus.all(settings),
                 List.copyOf(problems));
     }
 

@@ -5,7 +5,7 @@
  *
  * <p>May use {@code engine.agents}, {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core},
  * {@code engine.demo}, {@code engine.hook}, {@code engine.integrity}, {@code engine.migration}, {@code engine.model}, {@code engine.notes},
- * {@code engine.restore}, {@code engine.search}, {@code engine.setup}, {@code engine.share}, {@code engine.show} and
+ * {@code engine.policy}, {@code engine.restore}, {@code engine.search}, {@code engine.setup}, {@code engine.share}, {@code engine.show} and
  * {@code engine.why}, and the modules {@code agents}, {@code capture}, {@code index}, {@code models} and
  * {@code search}.
  */

@@ -10,13 +10,42 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rekal.capture.RekalException;
+import rekal.capture.policy.Policy;
+import rekal.capture.policy.PolicyState;
 
-/** The git configuration that rekal reads, at one moment. */
-public record Settings(Map<String, List<String>> values) {
+/**
+ * The git configuration that rekal reads, with what holds of the team's policy, at one moment.
+ *
+ * @param origins for each key, where each of its values came from
+ */
+public record Settings(Map<String, List<String>> values, Map<String, List<Origin>> origins, PolicyState policy) {
+    public static final Settings DEFAULTS = new Settings(Map.of(), Map.of(), PolicyState.NONE);
+
     /** Stands for a key with no {@code =}, which git takes as true. */
     private static final String BARE = "true";
 
+    /** Where a value came from. A later one beats an earlier one. */
+    public enum Origin {
+        DEFAULT,
+        GLOBAL,
+        POLICY,
+        CLONE,
+        /** {@code git -c}, or git's variables. */
+        COMMAND;
+
+        private static Origin ofScope(String scope) {
+            return switch (scope) {
+                case "local", "worktree" -> CLONE;
+                case "command" -> COMMAND;
+                default -> GLOBAL;
+            };
+        }
+    }
+
+    /** Without any policy. */
     public static Settings read(Git git) {
         return read(git, (_, _, _) -> {});
     }
@@ -27,21 +56,61 @@ public record Settings(Map<String, List<String>> values) {
     }
 
     static Settings read(Git git, Listener listener) {
-        Git.Result result = git.run("config", "-z", "--list", "--show-origin");
+        Git.Result result = git.run("config", "-z", "--list", "--show-scope", "--show-origin");
         if (!result.succeeded()) {
             throw new RekalException("cannot read git's configuration: " + result.complaint());
         }
         Map<String, List<String>> values = new HashMap<>();
+        Map<String, List<Origin>> origins = new HashMap<>();
         for (Iterator<String> fields = result.fields().iterator(); fields.hasNext(); ) {
+            Origin scope = Origin.ofScope(fields.next());
             String origin = fields.next();
             String[] pair = fields.next().split("\n", 2);
             String value = pair.length > 1 ? pair[1] : BARE;
             listener.entry(origin, pair[0], value);
             if (pair[0].startsWith("rekal.") || pair[0].equals("user.email") || pair[0].startsWith("remote.")) {
                 values.computeIfAbsent(pair[0], _ -> new ArrayList<>()).add(value);
+                origins.computeIfAbsent(pair[0], _ -> new ArrayList<>()).add(scope);
             }
         }
-        return new Settings(values);
+        return new Settings(values, origins, PolicyState.NONE);
+    }
+
+    /** With a policy's values after the global ones, and before the clone's own. */
+    Settings under(PolicyState state) {
+        Settings merged = new Settings(new HashMap<>(values), new HashMap<>(origins), state);
+        Policy inForce = state.inForce();
+        inForce.values().forEach(merged::insert);
+        inForce.redactions().forEach(pattern -> merged.insert(Policy.REDACT, pattern));
+        return merged;
+    }
+
+    private void insert(String name, String value) {
+        String key = "rekal." + name;
+        List<String> all = new ArrayList<>(values.getOrDefault(key, List.of()));
+        List<Origin> from = new ArrayList<>(origins.getOrDefault(key, List.of()));
+        int place = (int) from.stream()
+                .filter(origin -> origin.compareTo(Origin.POLICY) <= 0)
+                .count();
+        all.add(place, value);
+        from.add(place, Origin.POLICY);
+        values.put(key, all);
+        origins.put(key, from);
+    }
+
+    /** The values of a key that came from one place. */
+    public List<String> from(Origin origin, String key) {
+        List<String> all = values.getOrDefault(key, List.of());
+        List<Origin> from = origins.getOrDefault(key, List.of());
+        return IntStream.range(0, all.size())
+                .filter(index -> from.get(index) == origin)
+                .mapToObj(all::get)
+                .toList();
+    }
+
+    /** Where the value that counts came from. */
+    public Origin origin(String key) {
+        return origins.getOrDefault(key, List.of(Origin.DEFAULT)).getLast();
     }
 
     public boolean enabled() {
@@ -149,6 +218,15 @@ public record Settings(Map<String, List<String>> values) {
 
     public Optional<String> pushDefault() {
         return last("remote.pushdefault");
+    }
+
+    /** The name of the remote that the code is pushed to. */
+    public Optional<String> codeRemote() {
+        Map<String, String> remotes = remotes();
+        return Stream.concat(pushDefault().stream(), Stream.of("origin"))
+                .filter(remotes::containsKey)
+                .findFirst()
+                .or(() -> remotes.size() == 1 ? remotes.keySet().stream().findFirst() : Optional.empty());
     }
 
     /** Each remote's address, by its name. */

@@ -1,7 +1,5 @@
 package rekal.capture.git;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,18 +11,18 @@ import java.util.stream.Stream;
 import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 
-/** Spares a long-lived process a run of {@code git config} for as long as no file that git would read has changed. */
+/** Spares a long-lived process the runs of git that read the settings, until its configuration changes or the main branch moves. */
 final class SettingsCache implements CacheScope.Cache {
     private static final int MAX_ENTRIES = 64;
     /** By root, git folder and variables. */
     private final Map<List<Object>, Entry> entries = new ConcurrentHashMap<>();
 
-    private record Entry(Settings settings, Map<Path, String> stamps) {
-        boolean isCurrent() {
-            return stamps.entrySet().stream()
-                    .allMatch(file -> stamp(file.getKey()).equals(file.getValue()));
-        }
-    }
+    /** By the same keys. Apart from the configuration, since either changes without the other. */
+    private final Map<List<Object>, WithPolicy> withPolicies = new ConcurrentHashMap<>();
+
+    private record Entry(Settings settings, FileStamps stamps) {}
+
+    private record WithPolicy(Settings config, Settings settings, FileStamps stamps) {}
 
     Settings of(Repository repository) {
         Map<String, String> variables = new HashMap<>(repository.environment().variables());
@@ -32,20 +30,34 @@ final class SettingsCache implements CacheScope.Cache {
                 .keySet()
                 .removeIf(name -> !name.startsWith("GIT_") && !name.equals("HOME") && !name.equals("XDG_CONFIG_HOME"));
         List<Object> key = List.of(repository.root(), repository.commonDir(), variables);
-        Entry entry = entries.get(key);
-        if (entry != null && entry.isCurrent()) {
-            return entry.settings();
-        }
-        if (entries.size() > MAX_ENTRIES) {
+        if (withPolicies.size() > MAX_ENTRIES || entries.size() > MAX_ENTRIES) {
             entries.clear();
+            withPolicies.clear();
         }
-        return read(repository, key);
+        Entry entry = entries.get(key);
+        return withPolicy(
+                repository,
+                key,
+                entry != null && entry.stamps().areCurrent() ? entry.settings() : read(repository, key));
+    }
+
+    private Settings withPolicy(Repository repository, List<Object> key, Settings config) {
+        WithPolicy known = withPolicies.get(key);
+        if (known != null && known.config().equals(config) && known.stamps().areCurrent()) {
+            return known.settings();
+        }
+        FileStamps stamps = new FileStamps();
+        PolicyReader reader = new PolicyReader(repository, config, stamps::add);
+        Settings settings = config.under(reader.read());
+        if (reader.wasComplete()) {
+            withPolicies.put(key, new WithPolicy(config, settings, stamps));
+        }
+        return settings;
     }
 
     private Settings read(Repository repository, List<Object> key) {
         Environment environment = repository.environment().in(repository.root());
-        Map<Path, String> stamps = new HashMap<>();
-        // Stamped before git reads them, so that a change in between shows next time.
+        FileStamps stamps = new FileStamps();
         Stream.of(
                         "~/.gitconfig",
                         environment.variable("XDG_CONFIG_HOME").orElse("~/.config") + "/git/config",
@@ -55,7 +67,7 @@ final class SettingsCache implements CacheScope.Cache {
                         repository.commonDir().resolve("config").toString())
                 .filter(file -> !file.isEmpty())
                 .map(environment::resolve)
-                .forEach(file -> stamps.put(file, stamp(file)));
+                .forEach(stamps::add);
         Set<String> unwatchable = new HashSet<>();
         Settings settings = Settings.read(repository.git(), (origin, name, value) -> {
             if (name.startsWith("includeif.onbranch") || name.equals("extensions.worktreeconfig")) {
@@ -63,10 +75,9 @@ final class SettingsCache implements CacheScope.Cache {
             }
             if (origin.startsWith("file:")) {
                 Path file = environment.resolve(origin.substring("file:".length()));
-                stamps.computeIfAbsent(file, SettingsCache::stamp);
+                stamps.add(file);
                 if (name.startsWith("include") && name.endsWith(".path")) {
-                    stamps.computeIfAbsent(
-                            environment.in(file.resolveSibling("")).resolve(value), SettingsCache::stamp);
+                    stamps.add(environment.in(file.resolveSibling("")).resolve(value));
                 }
             }
         });
@@ -74,15 +85,5 @@ final class SettingsCache implements CacheScope.Cache {
             entries.put(key, new Entry(settings, stamps));
         }
         return settings;
-    }
-
-    private static String stamp(Path file) {
-        try {
-            return Files.exists(file)
-                    ? Files.readAttributes(file, "unix:size,ino,ctime").toString()
-                    : "";
-        } catch (IOException _) {
-            return "";
-        }
     }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
@@ -96,7 +95,7 @@ public final class Redactor {
         try {
             return of(repository);
         } catch (RekalException _) {
-            return of(repository, new Settings(Map.of()), List.of(repository.environment()));
+            return of(repository, Settings.DEFAULTS, List.of(repository.environment()));
         }
     }
 

@@ -325,6 +325,11 @@ public record Store(Path folder, CacheScope caches) {
         return folder.resolve("share.failure");
     }
 
+    /** Why the worker did not share, for git's hook to tell once. */
+    public Path shareHold() {
+        return folder.resolve("share.held");
+    }
+
     /** When the user said yes to notes. */
     public Path noteConsent() {
         return folder.resolve("notes.since");

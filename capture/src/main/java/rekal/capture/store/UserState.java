@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import rekal.capture.StateFolder;
 
 /** Where rekal keeps what belongs to a user, and not to one clone. */
 public record UserState(Path home) {
@@ -14,7 +15,7 @@ public record UserState(Path home) {
     }
 
     private Path folder() {
-        return home.resolve(".local/state/rekal");
+        return StateFolder.in(home);
     }
 
     /** Makes it, for its owner alone. */

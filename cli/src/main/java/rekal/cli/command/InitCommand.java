@@ -24,6 +24,7 @@ import rekal.engine.core.Indexing;
 import rekal.engine.importer.Importer;
 import rekal.engine.model.ModelLookup;
 import rekal.engine.model.ModelStatus;
+import rekal.engine.policy.PolicyStatus;
 import rekal.engine.restore.Restored;
 import rekal.engine.restore.Restorer;
 import rekal.engine.setup.HookState;
@@ -36,6 +37,7 @@ import rekal.engine.setup.HookState;
         footer = {
             "  rekal init",
             "  rekal init --notes",
+            "  rekal init --accept-policy   # join a team after the clone",
             "  rekal init --agent NAME",
             "  rekal init --agent NAME --global",
             "  rekal init --agent NAME --shared"
@@ -46,6 +48,9 @@ final class InitCommand extends Action {
 
     @Mixin
     NotesOffer notes = new NotesOffer();
+
+    @Mixin
+    PolicyOffer policy = new PolicyOffer();
 
     /** The post-checkout hook passes it in a new worktree. */
     @Option(names = "--new-worktree", hidden = true)
@@ -62,7 +67,12 @@ final class InitCommand extends Action {
     boolean json;
 
     private record View(
-            Path store, int captured, Map<String, Boolean> hooks, List<Registration> agents, int restored) {}
+            Path store,
+            int captured,
+            Map<String, Boolean> hooks,
+            List<Registration> agents,
+            int restored,
+            PolicyStatus policy) {}
 
     private record GlobalView(List<Registration> agents) {}
 
@@ -77,6 +87,7 @@ final class InitCommand extends Action {
                 new Registrar(engine.requireLedger()).refresh();
                 return DONE;
             }
+            policy.run(engine.repository(), console, json, !agents.yes);
             List<Restored> restored = new ArrayList<>();
             Setup setup = new Installation(engine).init(console.progress(), restored::add, console::note);
             if (copy != null
@@ -124,7 +135,16 @@ final class InitCommand extends Action {
                 Importer.unreadCheckpoints(engine.repository())
                         .ifPresent(name -> console.print(
                                 "To add the conversations that Entire has kept here: rekal import " + name));
-                SyncCommand.offer(engine, console);
+            }
+            boolean asWanted = policy.conclude(engine.repository(), console);
+            PolicyStatus standing = PolicyStatus.of(engine.repository().settings());
+            // While a policy blocks sharing, the team's packs may lie elsewhere.
+            if (!standing.blocksSharing()) {
+                if (policy.accepted) {
+                    SyncCommand.join(engine, console, json);
+                } else if (!json) {
+                    SyncCommand.offer(engine, console);
+                }
             }
             if (json) {
                 console.json(new View(
@@ -132,17 +152,18 @@ final class InitCommand extends Action {
                         capture == null ? 0 : capture.sessions(),
                         StatusView.installed(setup.hooks()),
                         registered,
-                        broughtBack));
+                        broughtBack,
+                        standing));
             }
 
-            return DONE;
+            return asWanted ? DONE : ERROR;
         }
     }
 
     private int setUpGlobally(Invocation invocation, Console console) {
-        if (notes.wanted || copy != null) {
+        if (notes.wanted || policy.accepted || copy != null) {
             throw new RekalException(
-                    "--notes and --restore are for one repository. Give them there, without --global.");
+                    "--notes, --accept-policy and --restore are for one repository. Give them there, without --global.");
         }
         List<Registration> registered = agents.runGlobally(invocation.environment(), console, json);
         if (json) {

@@ -93,6 +93,7 @@ final class StatusCommand extends Action {
                                     case BRANCH -> "unfinished work";
                                 }
                                 + ": " + Reminder.commandFor(said.source(), said.turn())));
+        new PolicyStatusText(status.policy(), status.settings()).addTo(table);
         status.problems().forEach(problem -> table.add("problem", problem));
         table.lines().forEach(console::print);
         return DONE;

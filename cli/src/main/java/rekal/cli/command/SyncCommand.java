@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
@@ -27,15 +28,19 @@ final class SyncCommand extends Action {
     }
 
     int sync(Engine engine, Console console) {
+        return sync(engine, console, console::print);
+    }
+
+    private int sync(Engine engine, Console console, Consumer<String> teller) {
         Incoming incoming = new Sharing(engine).sync(console.progress());
         incoming.refused().forEach(pack -> console.note("refused " + pack + "."));
         if (json) {
             console.json(incoming);
         } else if (incoming.forgotten() > 0) {
-            console.print(summary(incoming) + " " + Text.count(incoming.forgotten(), "row")
+            teller.accept(summary(incoming) + " " + Text.count(incoming.forgotten(), "row")
                     + " lost text that their author has forgotten or corrected.");
         } else {
-            console.print(summary(incoming));
+            teller.accept(summary(incoming));
         }
         if (incoming.sessions() + incoming.forgotten() > 0) {
             CheckpointCommand.linkAndEmbed(engine, console);
@@ -56,6 +61,18 @@ final class SyncCommand extends Action {
         return incoming.clones() == 0
                 ? "No other clone has shared through " + remote + " yet. They do with 'rekal push'."
                 : "No new turns on " + remote + ".";
+    }
+
+    /** For {@code init --accept-policy}. The set-up is done, so a remote that cannot be reached fails nothing. */
+    static void join(Engine engine, Console console, boolean quiet) {
+        if (new Sharing(engine).remote().isEmpty()) {
+            return;
+        }
+        try {
+            new SyncCommand().sync(engine, console, quiet ? console::noteVerbatim : console::print);
+        } catch (RekalException failure) {
+            console.note(RekalException.reason(failure) + "\nrekal is set up. To fetch teammates' conversations later: rekal sync");
+        }
     }
 
     /** For {@code init}: only an answer on a terminal reaches the remote. */

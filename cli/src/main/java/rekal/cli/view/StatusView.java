@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import rekal.engine.Status;
 import rekal.engine.hook.RecallHistory;
 import rekal.engine.notes.NoteStatus;
+import rekal.engine.policy.PolicyStatus;
+import rekal.engine.policy.SettingStatus;
 import rekal.engine.setup.HookState;
 
 /** The JSON of {@code status}. */
@@ -29,7 +31,9 @@ public record StatusView(
         List<String> problems,
         Map<String, Instant> hooksFired,
         List<Recalled> recalled,
-        NoteStatus notes) {
+        NoteStatus notes,
+        PolicyStatus policy,
+        List<SettingStatus> settings) {
     public record Recalled(
             Instant ts,
             String source,
@@ -64,7 +68,9 @@ public record StatusView(
                                 said.isOfACommit() ? null : said.turn(),
                                 said.isOfACommit() ? said.source() : null))
                         .toList(),
-                status.notes());
+                status.notes(),
+                status.policy(),
+                status.settings());
     }
 
     /** By the name of each hook. */

@@ -60,10 +60,7 @@ record Remote(
     static Optional<Remote> find(Repository repository) {
         Settings settings = repository.settings();
         Map<String, String> remotes = settings.remotes();
-        Optional<String> code = Stream.concat(settings.pushDefault().stream(), Stream.of("origin"))
-                .filter(remotes::containsKey)
-                .findFirst()
-                .or(() -> remotes.size() == 1 ? remotes.keySet().stream().findFirst() : Optional.empty());
+        Optional<String> code = settings.codeRemote();
         return settings.remote().or(() -> code).map(name -> {
             String url = remotes.getOrDefault(name, name);
             return new Remote(repository, name, url, code.orElse(name.equals(url) ? null : name));

@@ -59,6 +59,7 @@ public final class ShareRequests {
                 Stream.of(FIRST_TRY, WINDOW).map(Instant.now()::plus).forEach(tries::add);
             }
             if (take("sync") && repository.settings().share()) {
+                PolicyHold.leaveWord(repository);
                 sharing.sync(Progress.NONE).refused().forEach(pack -> journal.log("refused " + pack));
                 onNewTurns.run();
             }
@@ -67,6 +68,7 @@ public final class ShareRequests {
                 tips = sharing.trackedTips();
                 if ((tries.removeIf(Instant.now()::isAfter) || !tips.equals(before))
                         && repository.settings().share()) {
+                    PolicyHold.leaveWord(repository);
                     sharing.push(_ -> true, Progress.NONE);
                 }
             }

@@ -46,6 +46,13 @@ public final class Sharing {
 
     /** Given some {@code sessions}, it sends those alone, with their talk that led to no commit. */
     public Optional<Outgoing> push(List<String> sessions, Predicate<Outgoing> approved, Progress progress) {
+        if (PolicyHold.isOn(repository)) {
+            // Taking back waits for no yes.
+            retract(
+                    done -> notes.accept("took back from " + done.remote() + " what should not be there."),
+                    failure -> notes.accept(RekalException.reason(failure)));
+        }
+        PolicyHold.check(repository);
         Remote remote = Remote.require(repository);
         Set<String> named = NamedSessions.of(sessions, engine.read(progress, notes));
         try (FileMutex.Held _ = lock()) {
@@ -63,6 +70,7 @@ public final class Sharing {
     }
 
     public Outgoing preview(List<String> sessions, Consumer<String> lines, Progress progress) {
+        PolicyHold.check(repository);
         Remote remote = Remote.require(repository);
         Set<String> named = NamedSessions.of(sessions, engine.read(progress, notes));
         Pusher pusher = locked(() -> Pusher.prepare(remote, () -> stories(progress), named));

@@ -53,21 +53,35 @@ wake_and_end() {
     exit 0
 }
 
-# Sets $background and $share, or ends if capture is paused.
+# Sets $background and $share, or ends if capture is paused. The hook only asks to share: the worker decides whether an accepted
+# policy counts, and whether the clone's own setting beats it.
 read_settings() {
-    enabled=true background=true share=false
-    # shellcheck disable=SC2046
-    set -- $(git config --type=bool --get-regexp '^rekal\.(enabled|background|share)$' 2>/dev/null)
-    while [ $# -ge 2 ]; do
-        case $1 in
-            rekal.enabled) enabled=$2 ;;
-            rekal.share) share=$2 ;;
-            *) background=$2 ;;
+    enabled=true background=true share=false policy=false key=''
+    for word in $(git config --type=bool-or-str --get-regexp '^rekal\.(enabled|background|share|accepted)$' 2>/dev/null); do
+        case $word in
+            rekal.*) key=$word && continue ;;
+            [Nn][Oo][Tt][Ee][Ss]) word=true ;;
         esac
-        shift 2
+        case $key in
+            rekal.enabled) enabled=$word ;;
+            rekal.background) background=$word ;;
+            rekal.share) share=$word ;;
+            rekal.accepted) [ "$word" != true ] || policy=true ;;
+        esac
     done
-    [ "$enabled" = true ] || exit 0
-    [ "$background" = true ] || share=false
+    [ "$enabled" != false ] || exit 0
+    [ "$share" = true ] || share=$policy
+    case $background in
+        false) share=false ;;
+        *) background=true ;;
+    esac
+}
+
+# The worker has no terminal, so it leaves word when a policy keeps it from sharing.
+tell_of_hold() {
+    [ -s "$store/share.held" ] && read -r held <"$store/share.held" || return 0
+    printf 'rekal: %s\n' "$held" >&2
+    { true >"$store/share.held"; } 2>/dev/null
 }
 
 ask_for() {
@@ -136,6 +150,7 @@ on_other_branch() {
 }
 
 on_push() {
+    tell_of_hold
     ask_for push
     wake_and_end
 }
@@ -187,6 +202,7 @@ on_move() {
     if [ -s "$store/failure" ] && read -r failure <"$store/failure"; then
         printf 'rekal: the last capture failed: %s\n' "$failure" >&2
     fi
+    tell_of_hold
     worker_keeps_up || wake_and_end
     exit 0
 }
