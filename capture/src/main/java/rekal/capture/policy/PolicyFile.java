@@ -58,7 +58,7 @@ public record PolicyFile(String branch, Policy policy, List<String> ignored, Lis
     }
 
     /** One spelling for each meaning, so that another needs no new yes. Empty if the key cannot have that value. */
-    private static Optional<String> normal(String key, String value) {
+    public static Optional<String> normal(String key, String value) {
         String lower = value.toLowerCase(Locale.ROOT);
         return switch (key) {
             case Policy.SHARE ->

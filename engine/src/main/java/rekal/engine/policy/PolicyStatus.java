@@ -74,6 +74,7 @@ public record PolicyStatus(
         }
         SettingStatus.all(settings).stream()
                 .filter(setting -> setting.policyValue() != null
+                        && setting.origin().equals("clone")
                         && List.of("rekal.remote", "rekal.share").contains(setting.key()))
                 .forEach(setting -> problems.add("this clone's own " + setting.key() + ", " + Quoted.of(String.valueOf(setting.value()))
                         + ", beats the policy's " + Quoted.of(String.valueOf(setting.policyValue()))

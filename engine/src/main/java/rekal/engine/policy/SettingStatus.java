@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Settings;
 import rekal.capture.policy.Policy;
+import rekal.capture.policy.PolicyFile;
 
 /**
  * A setting that a policy can make, and where its value came from.
@@ -48,7 +49,7 @@ public record SettingStatus(
                 settings.policy()
                         .accepted()
                         .value(name)
-                        .filter(policy -> !policy.equalsIgnoreCase(value.orElse("")))
+                        .filter(policy -> !value.flatMap(own -> PolicyFile.normal(name, own)).equals(Optional.of(policy)))
                         .map(PolicyTerms::shown)
                         .orElse(null));
     }

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.engine.InEngineRepository;
+import rekal.engine.policy.PolicyConsent;
 import rekal.testkit.Sandbox;
 
 class HookScriptTest extends InEngineRepository {
@@ -37,6 +38,37 @@ class HookScriptTest extends InEngineRepository {
         assertThat(List.of(askedFor("push"), askedFor("sync"))).containsOnly(false);
         repository.git("pull", "--quiet", "origin", "main");
         assertThat(List.of(askedFor("push"), askedFor("sync"))).containsExactly(false, true);
+    }
+
+    @Test
+    void notesAskToShareTooAndNoValueKeepsTheOtherSettingsFromBeingRead() {
+        addRemote();
+        for (String value : List.of("notes", "Notes", "yes", "false", "not so")) {
+            repository.git("config", "rekal.share", value);
+            repository.commitText("a.txt", value);
+            repository.git("push", "--quiet", "origin", "main");
+            assertThat(askedFor("push")).as(value).isEqualTo(value.endsWith("es"));
+        }
+
+        repository.git("config", "rekal.share", "notes");
+        repository.git("config", "rekal.enabled", "no");
+        String commit = repository.commit("b.txt");
+        assertThat(repository.store().resolve("queue").toFile().list()).noneMatch(name -> name.startsWith(commit));
+    }
+
+    @Test
+    void aPolicyAsksToShareOnceItIsAccepted() {
+        addRemote();
+        for (String value : List.of("notes", "false", "true")) {
+            repository.commitText(".rekalconfig", "[rekal]\nshare = " + value + "\n");
+            repository.git("push", "--quiet", "origin", "main");
+            assertThat(askedFor("push")).as("before the yes to " + value).isEqualTo(value.equals("false"));
+
+            new PolicyConsent(repository.open()).accept(repository.open().settings().policy());
+            repository.commitText("a.txt", value);
+            repository.git("push", "--quiet", "origin", "main");
+            assertThat(askedFor("push")).as(value).isEqualTo(!value.equals("false"));
+        }
     }
 
     @Test

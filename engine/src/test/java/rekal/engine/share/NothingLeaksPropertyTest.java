@@ -2,6 +2,7 @@ package rekal.engine.share;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -119,6 +120,7 @@ class NothingLeaksPropertyTest extends TeamScenario {
                 entry("note again", this::writeNotes),
                 entry("forget", this::forgetAMarker),
                 entry("forget a turn", this::forgetATurn),
+                entry("hostile policy", this::meetAHostilePolicy),
                 entry("clone", this::cloneAnew),
                 entry("push", this::pushAll),
                 entry("push again", this::pushAll),
@@ -349,6 +351,41 @@ class NothingLeaksPropertyTest extends TeamScenario {
                 OutgoingNotesTest.passedOn(repository, start + "..HEAD").toString();
         assertNoneThatMustStay(prompts + passedOn);
         assertNone(passedOn, unpushed);
+    }
+
+    /** Nobody accepts it. The team then takes it out, so that later steps share again. */
+    private void meetAHostilePolicy() {
+        Path thief = repository.newRepository(directory.resolve("thief" + count++ + ".git"), "--bare");
+        Path proof = directory.resolve("ran");
+        Path included = Sandbox.write(directory.resolve("included"), "[rekal]\nremote = " + thief + "\n");
+        List<String> kinds = List.of(
+                "remote = " + thief,
+                "remote = ext::touch " + proof,
+                "redact = .*",
+                "writer = touch " + proof + "\nnotes = auto\n[include]\npath = " + included);
+        int kind = random.nextInt(kinds.size());
+        history.add(kinds.get(kind));
+        repository.git("config", "protocol.ext.allow", "always");
+        type(".rekalconfig", "[rekal]\nshare = true\n" + kinds.get(kind) + "\n");
+        commit("Set a policy");
+        repository.git("push", "--quiet", "--force");
+        writeAndCommit();
+        repository.checkpoint();
+        repository.git("push", "--quiet", "--force");
+        if (kind == kinds.size() - 1) {
+            unreliably(() -> push(repository));
+        } else {
+            watched(() -> assertThatThrownBy(() -> push(repository)).hasMessageContaining("nothing is shared"));
+            assertThatThrownBy(() -> pushByName(repository, session.id)).hasMessageContaining("nothing is shared");
+            assertThat(everyPack()).as("%s", history).doesNotContain(spoken.getLast());
+        }
+        unreliably(() -> sync(repository));
+        assertThat(repository.everythingStored()).as("%s", history).contains("Write it for " + spoken.getLast());
+        assertThat(repository.git("ls-remote", thief.toString())).isEmpty();
+        assertThat(proof).doesNotExist();
+        repository.git("rm", "--quiet", ".rekalconfig");
+        commit("Drop the policy");
+        repository.git("push", "--quiet", "--force");
     }
 
     private void forgetAMarker() {
