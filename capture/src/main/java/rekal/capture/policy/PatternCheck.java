@@ -38,7 +38,7 @@ public final class PatternCheck {
             return Optional.of("is too large");
         }
         if (UNFOLDABLE.matcher(pattern).matches()) {
-            return Optional.of("ignores case in a script for which RE2 cannot");
+            return Optional.of("ignores case in a range of characters for which RE2/J cannot");
         }
         try {
             Pattern.compile(pattern, Pattern.MULTILINE).matcher("a").find();
@@ -53,7 +53,10 @@ public final class PatternCheck {
     /** Those of some patterns that must wait for a yes, each with the reason. */
     static Map<String, String> waiting(List<String> patterns) {
         Map<String, String> reasons = new LinkedHashMap<>();
-        patterns.forEach(pattern -> fault(pattern).ifPresent(fault -> reasons.put(pattern, fault)));
+        // Every command comes here, and thousands of patterns would take seconds to compile.
+        if (patterns.size() <= MAX_UNASKED_SIZE / MIN_SIZE) {
+            patterns.forEach(pattern -> fault(pattern).ifPresent(fault -> reasons.put(pattern, fault)));
+        }
         List<String> usable =
                 patterns.stream().filter(pattern -> !reasons.containsKey(pattern)).toList();
         if (usable.stream().mapToDouble(pattern -> Math.max(MIN_SIZE, size(pattern))).sum() > MAX_UNASKED_SIZE) {

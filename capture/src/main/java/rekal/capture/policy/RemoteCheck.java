@@ -30,10 +30,14 @@ public record RemoteCheck(Set<String> names, Supplier<List<Path>> ownFolders, En
     /** git decodes the first, and where the others lead depends on links, or on the process that asks. */
     private static final Pattern ROUNDABOUT = Pattern.compile("%|[^./][^/]*/+(?:\\./+)*\\.\\.(?:/|$)|/(?:proc|dev)/");
 
+    private static final int MAX_LENGTH = 1000;
     private static final String FILE_URL = "file:///";
 
     /** Why it may not, as a sentence. */
     public Optional<String> refusal(String remote) {
+        if (remote.length() > MAX_LENGTH) {
+            return Optional.of("remote is too long to be an address.");
+        }
         if (names.contains(remote) || URL.matcher(remote).matches() || SCP.matcher(remote).matches()) {
             return Optional.empty();
         }

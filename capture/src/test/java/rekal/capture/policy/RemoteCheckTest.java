@@ -89,6 +89,7 @@ class RemoteCheckTest {
                         "file://" + home + "/clone/talk",
                         link + "/talk.git"))
                 .allSatisfy(remote -> assertThat(refusal(remote).orElseThrow()).contains("inside this clone"));
+        assertThat(refusal("/" + "a".repeat(60_000)).orElseThrow()).contains("too long");
         assertThat(refusal("talk").orElseThrow()).contains("not one of this clone's remotes");
     }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import rekal.capture.git.Settings;
 import rekal.capture.policy.PatternCheck;
 import rekal.capture.policy.Policy;
+import rekal.capture.policy.PolicyFile;
 import rekal.capture.policy.PolicyState;
 import rekal.capture.policy.Quoted;
 
@@ -18,10 +19,14 @@ public record PolicyTerms(Settings settings) {
         for (String key : Policy.SINGLE) {
             Optional<String> asked = state.asked().value(key);
             Optional<String> before = state.accepted().value(key);
-            if (asked.isPresent()) {
-                sentences.add(meaning(key, asked.get()) + change(key, asked.get()) + override(key));
+            Optional<String> own = own(key).map(value -> PolicyFile.normal(key, value).orElse(value));
+            if (asked.isPresent() && own.isPresent() && !own.equals(asked)) {
+                sentences.add("It sets " + key + " to " + shown(asked.get()) + ", but this clone's own rekal." + key
+                        + " beats that, and stays " + Quoted.of(shown(own.get())) + ".");
+            } else if (asked.isPresent()) {
+                sentences.add(meaning(key, asked.get()) + change(key, asked.get()));
             } else if (before.isPresent()) {
-                sentences.add(dropped(key, before.get()) + override(key));
+                sentences.add(dropped(key, before.get()));
             }
         }
         state.asked().redactions().forEach(pattern -> sentences.add(redaction(pattern)));
@@ -44,7 +49,7 @@ public record PolicyTerms(Settings settings) {
                         "After each 'git push', the notes on your pushed commits and the statements that they cite go to "
                                 + destination() + " without a question, and no other talk. Each pull brings your"
                                 + " teammates'.";
-                    default -> "Nothing is shared unless you run 'rekal push'.";
+                    default -> "Nothing is shared until you run 'rekal push', which sends the talk behind your pushed commits.";
                 };
             case Policy.RECALL ->
                 switch (value) {
@@ -73,11 +78,6 @@ public record PolicyTerms(Settings settings) {
         return key.equals(Policy.REMOTE)
                 ? dropped + "what you share goes to " + destination() + "."
                 : dropped + "your own setting or the default counts.";
-    }
-
-    private String override(String key) {
-        return own(key).map(value -> " But this clone's own rekal." + key + ", " + shown(value) + ", beats the policy.")
-                .orElse("");
     }
 
     private Optional<String> own(String key) {

@@ -99,6 +99,8 @@ class PolicyConsentTest extends InEngineRepository {
         repository.git("config", "rekal.share", "true");
         repository.git("config", "rekal.redact", "hunter2");
         commitPolicy("remote = " + REMOTE + "\nshare = notes\nredact = ACME");
+        assertThat(PolicyStatus.of(settings()).terms())
+                .contains("It sets share to notes, but this clone's own rekal.share beats that, and stays 'true'.");
         accept();
 
         assertThat(SettingStatus.all(settings()))
