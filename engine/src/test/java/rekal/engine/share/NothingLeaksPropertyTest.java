@@ -281,11 +281,13 @@ class NothingLeaksPropertyTest extends TeamScenario {
         String marker = unpushedMarker();
         repository.git("switch", "--quiet", "--create", marker);
         writes(next(session).human("Write it for " + marker), "File" + count + ".java", code());
+        // The printed hash is made up, so only the subject tells this command from that of another branch.
+        String subject = "Try class " + count;
         next(session)
-                .shell("git commit -m 'Try a class'", "[" + marker + " 1234abc] Try a class")
+                .shell("git commit -m '" + subject + "'", "[" + marker + " 1234abc] " + subject)
                 .assistant("Written for " + marker);
         branches.put(marker, repository.folder.toString());
-        commit("Try a class");
+        commit(subject);
         repository.git("switch", "--quiet", "main");
         count++;
     }
