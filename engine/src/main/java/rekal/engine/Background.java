@@ -3,6 +3,7 @@ package rekal.engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
@@ -11,6 +12,7 @@ import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.git.Retention;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -23,6 +25,9 @@ import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
+import rekal.engine.integrity.Expiry;
+import rekal.engine.integrity.ExpirySchedule;
+import rekal.engine.integrity.Forgotten;
 import rekal.engine.notes.AutoNotes;
 import rekal.engine.search.Searcher;
 import rekal.engine.setup.HookScript;
@@ -35,7 +40,7 @@ import rekal.search.SearchRequest;
  * The services that a store's background process needs. {@code rekal worker} is built on these alone.
  *
  * <p>Such a process first {@link #claim claims} the store. Whenever the {@link #queue} changes it calls {@link #drain}, then {@link #link},
- * and then {@link #embed} until that has no more to do. Before it leaves it calls {@link #withdraw}, closes its claim, and calls {@link
+ * and then {@link #embed} until that has no more to do. Now and then it calls {@link #expire}. Before it leaves it calls {@link #withdraw}, closes its claim, and calls {@link
  * #handOver}. A step that fails is logged and throws nothing, since nobody is there to catch it.
  */
 public final class Background {
@@ -201,6 +206,27 @@ public final class Background {
         } catch (RuntimeException failure) {
             log("cannot drain the queue: " + RekalException.reason(failure));
             return false;
+        }
+    }
+
+    /** Lets talk expire, if the user has agreed and enough is overdue. Returns false if it did not have to look at the ledger. */
+    public boolean expire(Progress progress) {
+        ExpirySchedule schedule = new ExpirySchedule(repository);
+        try {
+            Optional<Retention> period = schedule.agreedPeriod(Instant.now());
+            if (period.isPresent() && schedule.isDue(period.get(), Instant.now())) {
+                try {
+                    Forgotten expired = new Expiry(repository).run(period.get().cutoff(Instant.now()), progress);
+                    log(expired.turns() + " turn(s) older than " + period.get() + " have expired");
+                } finally {
+                    // The ledger may have lost the talk even if a copy or the index failed.
+                    ShareRequests.askForAPush(repository);
+                }
+            }
+            return period.isPresent();
+        } catch (RuntimeException failure) {
+            log("cannot expire talk: " + RekalException.reason(failure));
+            return true;
         }
     }
 

@@ -4,6 +4,7 @@ import rekal.capture.Progress;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
+import rekal.engine.integrity.Expiry;
 import rekal.engine.integrity.Forgetting;
 import rekal.engine.integrity.Verification;
 import rekal.engine.integrity.Verifier;
@@ -18,6 +19,12 @@ public record Integrity(Engine engine) {
             new CopyWriter(engine.repository()).repair();
         }
         return verification;
+    }
+
+    /** Captures first, as {@link #forgetting} does. */
+    public Expiry expiry(Progress progress) {
+        new Checkpointer(engine.requireLedger()).ifEnabled("watch", progress);
+        return new Expiry(engine.repository());
     }
 
     /** Captures first, or what is still in a transcript would arrive after it was forgotten. */

@@ -1,5 +1,6 @@
 package rekal.engine;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +30,7 @@ import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.hook.TeamSessions;
+import rekal.engine.integrity.ExpirySchedule;
 import rekal.engine.migration.Leftovers;
 import rekal.engine.model.ModelLookup;
 import rekal.engine.notes.NoteStatus;
@@ -83,6 +85,7 @@ public final class StatusCheck {
             agents = agents(captured);
             checkCopies();
             checkRecall(settings);
+            new ExpirySchedule(repository).problem(Instant.now()).ifPresent(problems::add);
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
             new Sharing(engine)
                     .awaitingRetraction()

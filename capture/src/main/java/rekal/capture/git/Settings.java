@@ -114,6 +114,11 @@ public record Settings(Map<String, List<String>> values) {
         return last("rekal.share").filter("notes"::equalsIgnoreCase).isPresent();
     }
 
+    /** How long talk is kept. */
+    public Retention keep() {
+        return last("rekal.keep").map(Retention::parse).orElse(Retention.FOREVER);
+    }
+
     /** Whether the conversations are also kept in the user's data folder. */
     public boolean copy() {
         return flag("rekal.copy");

@@ -279,9 +279,11 @@ final class BatchBuilder {
         }
     }
 
-    /** A turn that came from another clone, or from an export, may have been forgotten there. */
+    /** A turn that came from another clone, or from an export, may have been forgotten there, or have expired. */
     private static boolean hasLostText(String stored, String read) {
-        return stored.equals(Redactor.FORGOTTEN) || (stored.contains(Redactor.MARK) && !read.contains(Redactor.MARK));
+        return stored.equals(Redactor.FORGOTTEN)
+                || stored.equals(Redactor.EXPIRED)
+                || (stored.contains(Redactor.MARK) && !read.contains(Redactor.MARK));
     }
 
     private void write(Event.Turn turn, KnownRecords.Turn row) {

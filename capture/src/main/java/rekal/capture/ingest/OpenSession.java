@@ -98,9 +98,14 @@ final class OpenSession {
 
     void title(TitleKind kind, String text) {
         String line = Titles.shorten(text);
-        if (!line.isEmpty() && !titles.containsValue(Redactor.FORGOTTEN) && !line.equals(titles.put(kind, line))) {
+        if (!line.isEmpty() && !hasLostATitle() && !line.equals(titles.put(kind, line))) {
             unsavedTitles.add(kind);
         }
+    }
+
+    /** A title has no key, and agents repeat theirs. So any that comes later may be the one that went. */
+    private boolean hasLostATitle() {
+        return titles.containsValue(Redactor.FORGOTTEN) || titles.containsValue(Redactor.EXPIRED);
     }
 
     void saveTitles(Batch batch) {

@@ -11,6 +11,8 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 
@@ -26,6 +28,22 @@ public final class DerivedRows {
         final List<String> kept = new ArrayList<>();
         final List<String> forgotten = new ArrayList<>();
         int firstForgotten = Integer.MAX_VALUE;
+
+        /** The first forgotten turn that had expired. Its words are not known. */
+        int firstUnknown = Integer.MAX_VALUE;
+
+        private @Nullable Set<String> wordsOfForgottenAlone;
+
+        /** Call it once all turns are there. */
+        Set<String> wordsOfForgottenAlone() {
+            if (wordsOfForgottenAlone == null) {
+                wordsOfForgottenAlone = wordsOf(forgotten);
+                if (!wordsOfForgottenAlone.isEmpty()) {
+                    wordsOfForgottenAlone.removeAll(wordsOf(kept));
+                }
+            }
+            return wordsOfForgottenAlone;
+        }
     }
 
     private final Map<String, Turns> turns = new HashMap<>();
@@ -47,10 +65,15 @@ public final class DerivedRows {
             calls.add(callOf(row));
         } else if (row.table() == Table.TURN_RECORDS && !row.isForgotten()) {
             Turns own = turns.computeIfAbsent(row.sessionId(), _ -> new Turns());
+            boolean hasWords = !Redactor.isPlaceholder(row.content());
             if (unwanted.test(row)) {
-                own.forgotten.add(Titles.oneLine(row.content()));
                 own.firstForgotten = Math.min(own.firstForgotten, row.turnIndex());
-            } else if (!row.hasRole(Role.SUMMARY)) {
+                if (hasWords) {
+                    own.forgotten.add(Titles.oneLine(row.content()));
+                } else if (row.isExpired()) {
+                    own.firstUnknown = Math.min(own.firstUnknown, row.turnIndex());
+                }
+            } else if (hasWords && !row.hasRole(Role.SUMMARY)) {
                 own.kept.add(Titles.oneLine(row.content()));
             }
         }
@@ -95,13 +118,11 @@ public final class DerivedRows {
         return own != null
                 && turn.hasRole(Role.SUMMARY)
                 && turn.turnIndex() > own.firstForgotten
-                && hasWordOfForgottenTurnsAlone(turn.content(), own);
+                && (turn.turnIndex() > own.firstUnknown || hasWordOfForgottenTurnsAlone(turn.content(), own));
     }
 
     private static boolean hasWordOfForgottenTurnsAlone(String text, Turns own) {
-        Set<String> common = wordsOf(own.forgotten);
-        common.retainAll(wordsOf(List.of(text)));
-        return !common.isEmpty() && !wordsOf(own.kept).containsAll(common);
+        return wordsOf(List.of(text)).stream().anyMatch(own.wordsOfForgottenAlone()::contains);
     }
 
     private static Set<String> wordsOf(List<String> texts) {

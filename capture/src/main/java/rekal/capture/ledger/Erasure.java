@@ -17,6 +17,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.redact.ForgottenRecords;
@@ -35,6 +36,12 @@ public final class Erasure {
     /** The rows that go only because their writer had read the others. */
     private final Set<SealedRow.Place> ofNotes = new HashSet<>();
 
+    /** The keys of forgotten calls that had nothing left to lose here. A transcript may still have what expired of them. */
+    private final Set<UUID> bareCalls = new HashSet<>();
+
+    /** By place, what a turn would have lost, had it not expired. */
+    private final Map<SealedRow.Place, LedgerRow> beforeExpiry = new HashMap<>();
+
     /** Has a row become another, if that differs. */
     public void replace(SealedRow row, LedgerRow remains) {
         if (!remains.isSameAs(row.record())) {
@@ -43,9 +50,31 @@ public final class Erasure {
         }
     }
 
+    /** Has a row lose all of the conversation. */
+    public void forget(SealedRow row) {
+        replace(row, row.record().forgotten());
+        if (row.record().table() == Table.CALL_RECORDS && row.record().isForgotten()) {
+            row.record().recordKey().ifPresent(bareCalls::add);
+        }
+    }
+
+    /**
+     * Has a row lose its talk, and keeps the notes. {@code remains} is the row without what was forgotten in another clone. The notes
+     * that read such text go now, since nothing will tell afterwards that they did.
+     */
+    public void expire(SealedRow row, LedgerRow remains) {
+        replace(row, remains.expired());
+        if (!remains.isSameAs(row.record())) {
+            beforeExpiry.put(row.place(), remains);
+        }
+    }
+
     /** A reader's cursor can hold prompts that wait their turn. */
     public void replace(FileState state, UnaryOperator<String> change) {
-        Json cursor = state.position().cursor().mapTexts(change);
+        replaceCursor(state, state.position().cursor().mapTexts(change));
+    }
+
+    public void replaceCursor(FileState state, Json cursor) {
         if (!cursor.toString().equals(state.position().cursor().toString())) {
             cursors.add(new FileState(state.path(), state.position().withCursor(cursor), state.family()));
         }
@@ -55,10 +84,10 @@ public final class Erasure {
     public Erasure withNotes(Ledger ledger) {
         if (!rows.isEmpty()) {
             NoteErasure notes = new NoteErasure();
-            originals
-                    .values()
-                    .forEach(row -> notes.add(
-                            row.record(), requireNonNull(rows.get(row.place())).record()));
+            originals.forEach((place, row) -> notes.add(
+                    row.record(),
+                    beforeExpiry.getOrDefault(
+                            place, requireNonNull(rows.get(place)).record())));
             notes.applyTo(ledger, (row, remains) -> {
                 if (!rows.containsKey(row.place())) {
                     ofNotes.add(row.place());
@@ -80,10 +109,14 @@ public final class Erasure {
 
     /** What each record with a key loses. {@code secretsIn} finds the pieces of a text that another clone's rules might not. */
     public List<ForgottenRecords.Loss> losses(Function<String, List<String>> secretsIn) {
-        return originals.values().stream()
-                .filter(row -> row.record().recordKey().isPresent())
-                .map(row -> lossOf(
-                        row.record(), requireNonNull(rows.get(row.place())).record(), secretsIn))
+        return Stream.concat(
+                        originals.values().stream()
+                                .filter(row -> row.record().recordKey().isPresent())
+                                .map(row -> lossOf(
+                                        row.record(),
+                                        requireNonNull(rows.get(row.place())).record(),
+                                        secretsIn)),
+                        bareCalls.stream().map(key -> new ForgottenRecords.Loss(key, true, Set.of(), Set.of())))
                 .toList();
     }
 

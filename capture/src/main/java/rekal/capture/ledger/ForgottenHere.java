@@ -94,8 +94,7 @@ public final class ForgottenHere {
     public Map<SealedRow.Place, LedgerRow> remainsIn(Ledger ledger) {
         Map<SealedRow.Place, LedgerRow> changed = new HashMap<>();
         NoteErasure notes = new NoteErasure();
-        for (String session : sessionsWithLosses(ledger)) {
-            List<SealedRow> stored = SealedRows.ofSession(ledger, session);
+        SealedRows.bySession(ledger, sessionsWithLosses(ledger), stored -> {
             List<LedgerRow> remains =
                     withoutRecords(stored.stream().map(SealedRow::record).toList());
             for (int at = 0; at < stored.size(); at++) {
@@ -104,7 +103,7 @@ public final class ForgottenHere {
                     notes.add(stored.get(at).record(), remains.get(at));
                 }
             }
-        }
+        });
         if (!changed.isEmpty()) {
             notes.applyTo(ledger, (row, remains) -> changed.put(row.place(), remains));
         }
@@ -119,10 +118,10 @@ public final class ForgottenHere {
                 : lostText(row) && !erasedHere.contains(row.recordKey().orElseThrow()) && !cameWithoutTheText(row);
     }
 
-    /** A row that was stored after the {@code forget} has a mark where the text was, unless it lost only line hashes. */
+    /** A row that was stored after the {@code forget} has a mark where the text was, unless it lost only line hashes or has expired. */
     private boolean cameWithoutTheText(LedgerRow row) {
         String said = row.content() + row.command();
-        return (said.isEmpty() || said.contains(Redactor.MARK))
+        return (said.isEmpty() || said.contains(Redactor.MARK) || row.isExpired())
                 && withoutPieces(row).isSameAs(row);
     }
 

@@ -16,7 +16,8 @@ import rekal.capture.redact.Redactor;
 
 /**
  * The rule that a note goes with anything that its writer read. All rows of a call lose their text once a turn has less than
- * the call read of it, once one of its lines turns out to hold a secret, and once a call whose notes it saw has lost its own.
+ * the call read of it, once one of its lines or citations turns out to hold a secret, and once a call whose notes it saw has lost
+ * its own. A turn that only expires takes no note along.
  *
  * <p>The rule looks at rows alone, and not at when they came. So it is the same for a ledger, a copy, a backup and a pack, and
  * it spares a call that read a turn after the loss.
@@ -35,6 +36,7 @@ public final class NoteErasure {
     private final Set<Long> secretLines = new HashSet<>();
     private final List<LedgerRow> sources = new ArrayList<>();
     private final List<LedgerRow> anchors = new ArrayList<>();
+    private final List<LedgerRow> citationsWithSecrets = new ArrayList<>();
     private final Map<UUID, UUID> callsByNote = new HashMap<>();
     private final Set<UUID> forgottenCalls = new HashSet<>();
 
@@ -50,8 +52,10 @@ public final class NoteErasure {
         switch (row.table()) {
             case TURN_RECORDS -> {
                 if (remains.isForgotten() || remains.content().contains(Redactor.MARK)) {
+                    // An outline stands for whichever revision the writer read.
+                    long revision = row.isOutline() ? Long.MAX_VALUE : row.number("revision");
                     remnants.computeIfAbsent(row.recordKey().orElseThrow(), _ -> new ArrayList<>())
-                            .add(new Remnant(row.number("revision"), lengthOf(remains)));
+                            .add(new Remnant(revision, lengthOf(remains)));
                 }
             }
             case CALL_RECORDS, RESULT_RECORDS -> {
@@ -63,6 +67,12 @@ public final class NoteErasure {
             case NOTE_CALLS -> {
                 if (remains.isForgotten()) {
                     forgottenCalls.add(row.owner());
+                }
+            }
+            case NOTE_CITATIONS -> {
+                // It may be all that is left of its turn. One that goes whole is of a note that was dropped or erased.
+                if (!remains.isForgotten() && !remains.isSameAs(row)) {
+                    citationsWithSecrets.add(row);
                 }
             }
             case NOTE_SOURCES -> sources.add(row);
@@ -97,6 +107,7 @@ public final class NoteErasure {
         anchors.stream()
                 .filter(anchor -> Arrays.stream(anchor.lineHashes()).anyMatch(secretLines::contains))
                 .forEach(anchor -> open.add(callOf(anchor)));
+        citationsWithSecrets.forEach(citation -> open.add(callOf(citation)));
         Set<UUID> erased = new HashSet<>();
         while (!open.isEmpty()) {
             UUID call = open.remove();

@@ -7,15 +7,19 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and appends whole rows of the growing tables. */
 public final class SealedRows {
     private static final int AT_A_TIME = 20_000;
+    private static final int SESSIONS_AT_A_TIME = 250;
     private static final UUID NO_SALT = new UUID(0, 0);
 
     private SealedRows() {}
@@ -103,6 +107,19 @@ public final class SealedRows {
         return Table.of(ledger).stream()
                 .flatMap(table -> ofSessions(ledger, table, List.of(id)).stream())
                 .toList();
+    }
+
+    /** Passes all rows about each of some sessions, table by table. Many sessions share their queries, each of which scans a table. */
+    public static void bySession(Ledger ledger, Collection<String> ids, Consumer<List<SealedRow>> reader) {
+        List<Table> tables = Table.of(ledger);
+        ids.stream().gather(Gatherers.windowFixed(SESSIONS_AT_A_TIME)).forEachOrdered(some -> {
+            tables.stream()
+                    .flatMap(table -> ofSessions(ledger, table, some).stream())
+                    .collect(Collectors.groupingBy(row -> row.record().sessionId(), TreeMap::new, Collectors.toList()))
+                    .values()
+                    .forEach(reader);
+            ledger.trim();
+        });
     }
 
     /** The rows of one table that lost text after a batch. */

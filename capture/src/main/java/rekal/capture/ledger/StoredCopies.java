@@ -26,7 +26,7 @@ public record StoredCopies(Ledger ledger) {
                 """
                 SELECT t.id, session_id, turn_index, revision, source, native_id, record_key, role, content, epoch_ms(ts), t.branch
                 FROM turn_records t JOIN session_records s ON s.id = session_id WHERE session_id IN %s AND parent_key IN %s
-                QUALIFY revision = max(revision) OVER (PARTITION BY t.id) AND content <> ?""".formatted(Sql.among(sessions), Sql.amongKeys(List.of(Event.Turn.COPIED))),
+                QUALIFY revision = max(revision) OVER (PARTITION BY t.id) AND content NOT IN (?, ?, ?)""".formatted(Sql.among(sessions), Sql.amongKeys(List.of(Event.Turn.COPIED))),
                 row -> new Copy(
                         new NewRows.TurnPlace(row.text(1), row.text(2), row.integer(3), row.integer(4)),
                         new Event.Turn(
@@ -37,7 +37,9 @@ public record StoredCopies(Ledger ledger) {
                                 row.time(10),
                                 row.textOrNull(11),
                                 Event.Turn.COPIED)),
-                Redactor.FORGOTTEN);
+                Redactor.FORGOTTEN,
+                Redactor.EXPIRED,
+                Redactor.NOT_SHARED);
     }
 
     /** Those of some texts that are turns of any agent but one. */

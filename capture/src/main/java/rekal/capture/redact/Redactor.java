@@ -108,8 +108,9 @@ public final class Redactor {
         return triggers;
     }
 
+    /** A placeholder stays as it is, whatever a pattern matches in it. */
     public String redact(String text) {
-        return replace(text, spans(text));
+        return isPlaceholder(text) ? text : replace(text, spans(text));
     }
 
     /** Takes the spans {@link Span#IN_ORDER in order}. They may overlap. */
@@ -131,7 +132,7 @@ public final class Redactor {
     /** The secrets in a text. */
     public List<String> secretsIn(String text) {
         return spans(text).stream()
-                .filter(span -> span.replacement().equals(MARK))
+                .filter(span -> span.replacement().equals(MARK) && !isPlaceholder(text))
                 .map(span -> text.substring(span.start(), span.end()))
                 .toList();
     }

@@ -339,6 +339,15 @@ public record Store(Path folder, CacheScope caches) {
         return folder.resolve("notes.failures");
     }
 
+    /** The period for which the user has agreed that talk expires. */
+    public Path expiryConsent() {
+        return folder.resolve("keep.agreed");
+    }
+
+    public Path expiryFailure() {
+        return folder.resolve("keep.failure");
+    }
+
     public Path reports() {
         return folder.resolve("reports");
     }

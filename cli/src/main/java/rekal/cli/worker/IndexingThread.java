@@ -7,12 +7,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import rekal.engine.Background;
 
-/** The worker's thread for links and vectors. It sleeps until it is told that there may be new passages. */
+/** The worker's thread for expiry, links and vectors. It sleeps until it is told that there may be new passages. */
 final class IndexingThread {
     /** Long enough for a command that waits for the embedding lock to take it. */
     private static final Duration PAUSE = Duration.ofMillis(15);
     /** A search often follows a commit at once, and should have the processor to itself. */
     private static final Duration DELAY = Duration.ofMillis(200);
+
+    /** Every sync may bring old talk, and each expiry rewrites the ledger. */
+    private static final Duration BETWEEN_EXPIRIES = Duration.ofHours(1);
 
     private final Background background;
     private final Semaphore turn;
@@ -22,6 +25,7 @@ final class IndexingThread {
     private final Thread thread =
             Thread.ofPlatform().daemon().name("embeddings").unstarted(this::work);
     private volatile boolean ended;
+    private long nextExpiry = System.nanoTime();
 
     /** It embeds only while it has the {@code turn}, and does nothing once the store is no longer {@code inPlace}. */
     IndexingThread(Background background, Semaphore turn, BooleanSupplier inPlace, Runnable onActivity) {
@@ -59,6 +63,7 @@ final class IndexingThread {
                 Thread.sleep(DELAY);
                 wanted.drainPermits();
                 if (inPlace.getAsBoolean()) {
+                    expire();
                     background.link();
                 }
                 while (!ended && inPlace.getAsBoolean() && embed(lowPriority)) {
@@ -71,6 +76,13 @@ final class IndexingThread {
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** It comes before the links and the vectors, which it deletes. */
+    private void expire() {
+        if (!ended && System.nanoTime() - nextExpiry >= 0 && background.expire((_, _, _) -> onActivity.run())) {
+            nextExpiry = System.nanoTime() + BETWEEN_EXPIRIES.toNanos();
         }
     }
 

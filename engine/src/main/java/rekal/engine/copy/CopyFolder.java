@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
@@ -144,17 +145,22 @@ public record CopyFolder(Path folder) {
         read(frame -> reader.accept(remains.apply(frame)));
     }
 
-    /** The keys of the rows that still have text, in the sessions with some identities. */
-    public Set<UUID> keysOfText(Set<String> identities) {
+    /** Passes the rows of each whole frame as they are stored, each after its session's own. */
+    public void forEachRow(Consumer<LedgerRow> reader) {
+        read(frame -> frame.rows().forEach(reader));
+    }
+
+    /** The keys of the {@code wanted} rows that still have text, in the sessions with some identities. */
+    public Set<UUID> keysOfText(Set<String> identities, Predicate<LedgerRow> wanted) {
         Set<String> sessions = new HashSet<>();
         Set<UUID> keys = new HashSet<>();
-        read(frame -> frame.rows().forEach(row -> {
+        forEachRow(row -> {
             if (row.table() == Table.SESSION_RECORDS && identities.contains(row.sessionIdentity())) {
                 sessions.add(row.sessionId());
-            } else if (sessions.contains(row.sessionId()) && !row.isForgotten()) {
+            } else if (sessions.contains(row.sessionId()) && !row.isForgotten() && wanted.test(row)) {
                 row.recordKey().ifPresent(keys::add);
             }
-        }));
+        });
         return keys;
     }
 

@@ -159,12 +159,17 @@ public record DataFolder(Environment environment) {
         return Optional.of(copy);
     }
 
-    /** Takes what was forgotten out of every copy, with a further change for each. {@code problems} hears of those that failed. */
+    /** Takes what was forgotten out of every {@code wanted} copy, with a further change for each. {@code problems} hears of those that failed. */
     public void scrub(
-            ForgottenHere forgotten, Function<CopyFolder, UnaryOperator<LedgerRow>> change, Consumer<String> problems) {
+            Predicate<CopyFolder> wanted,
+            ForgottenHere forgotten,
+            Function<CopyFolder, UnaryOperator<LedgerRow>> change,
+            Consumer<String> problems) {
         everyFolder().forEach(copy -> {
             try {
-                copy.scrub(forgotten, change.apply(copy));
+                if (wanted.test(copy)) {
+                    copy.scrub(forgotten, change.apply(copy));
+                }
             } catch (RekalException failure) {
                 problems.accept(RekalException.reason(failure));
             }

@@ -1,8 +1,10 @@
 package rekal.engine.integrity;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
@@ -30,25 +32,32 @@ record CopyErasure(Repository repository) {
         // Even with no copy yet: another clone may be about to write its first.
         try (FileMutex.Held _ = data.lock()) {
             if (unwanted instanceof Unwanted.Session(String _, Integer turn) && turn == null) {
-                listRestOfSessions(erasure.sessions(), data);
+                listRestOfSessions(erasure.sessions(), _ -> true, data);
+            } else if (unwanted instanceof Unwanted.Talk(Instant until, String _)) {
+                listRestOfSessions(erasure.sessions(), row -> until == null || isSaidBy(until, row), data);
             }
             ForgottenHere forgotten = ForgottenHere.of(repository);
-            data.scrub(forgotten, copy -> changeIn(copy, unwanted), problems::add);
+            data.scrub(_ -> true, forgotten, copy -> changeIn(copy, unwanted), problems::add);
         } catch (RekalException failure) {
             problems.add(RekalException.reason(failure));
         }
         return problems;
     }
 
+    private static boolean isSaidBy(Instant until, LedgerRow row) {
+        return !row.table().isOfNotes()
+                && row.time().filter(time -> !time.isAfter(until)).isPresent();
+    }
+
     /** A session may have gone on in another clone. */
-    private void listRestOfSessions(Set<String> ids, DataFolder data) {
+    private void listRestOfSessions(Set<String> ids, Predicate<LedgerRow> unwanted, DataFolder data) {
         Set<String> identities = Ledger.read(
                         Store.of(repository), ledger -> SealedRows.ofSessions(ledger, Table.SESSION_RECORDS, ids))
                 .stream()
                 .map(row -> row.record().sessionIdentity())
                 .collect(Collectors.toSet());
         new ForgottenRecords(repository.environment().home())
-                .add(data.each(_ -> true, copy -> copy.keysOfText(identities), _ -> {}).stream()
+                .add(data.each(_ -> true, copy -> copy.keysOfText(identities, unwanted), _ -> {}).stream()
                         .flatMap(Set::stream)
                         .map(key -> new ForgottenRecords.Loss(key, true, Set.of(), Set.of()))
                         .toList());

@@ -1,7 +1,9 @@
 package rekal.engine.integrity;
 
+import static java.util.Objects.requireNonNull;
 import static rekal.capture.session.Titles.oneLine;
 
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -14,13 +16,15 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import rekal.agents.Agents;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Survey;
+import rekal.capture.json.Json;
 import rekal.capture.ledger.DerivedRows;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.FileState;
@@ -29,6 +33,7 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Receipt;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.SessionAuthors;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.Table;
@@ -45,11 +50,12 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     private static final Set<Integer> CUT_LENGTHS = Set.of(
             LedgerRow.COMMAND_PREFIX - 1, LedgerRow.COMMAND_PREFIX, LedgerRow.SHORT_TEXT - 1, LedgerRow.SHORT_TEXT);
 
-    /** Empty when no session has the name. */
+    /** Empty when no session has the name, or the author. */
     Optional<Erasure> of(Unwanted unwanted) {
         Optional<Erasure> erasure = switch (unwanted) {
             case Unwanted.Session(String name, Integer turn) ->
-                new SessionNames(ledger).resolve(name).map(id -> turn == null ? session(id) : turn(id, turn));
+                new SessionNames(ledger).resolve(name).map(id -> turn == null ? sessions(familyOf(id)) : turn(id, turn));
+            case Unwanted.Talk(Instant until, String author) -> talk(until, author);
             case Unwanted.Secret(String secret) ->
                 Optional.of(everywhere(
                         SealedRow::record, text -> without(secret, text), text -> withoutCutOff(secret, text)));
@@ -129,34 +135,48 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
         return text;
     }
 
-    private Erasure session(String id) {
+    private Optional<Erasure> talk(@Nullable Instant until, @Nullable String author) {
+        if (author == null) {
+            return Optional.of(new OldTalk(ledger, requireNonNull(until)).forgetting());
+        }
+        return Optional.of(new SessionAuthors(ledger).sessionsOf(author))
+                .filter(ids -> !ids.isEmpty())
+                .map(ids -> until == null ? sessions(ids) : new OldTalk(ledger, until).forgettingIn(ids));
+    }
+
+    private Erasure sessions(Collection<String> ids) {
         Erasure erasure = new Erasure();
-        forgetFamily(id, erasure);
-        // A reader's cursor holds ids, paths and waiting prompts. Only a prompt has spaces and does not start like a
-        // path.
-        statesOf(Set.of(id))
-                .forEach(state ->
-                        erasure.replace(state, text -> text.matches("(?s)[^/~].*\\s.*") ? Redactor.FORGOTTEN : text));
+        forgetWhole(ids, erasure);
+        for (FileState state : statesOf(ids)) {
+            // Apart from waiting prompts, a cursor holds ids, paths and commits' subjects. Only a subject has spaces and
+            // does not start like a path.
+            Json cursor = state.position()
+                    .cursor()
+                    .mapTexts(text -> text.matches("(?s)[^/~].*\\s.*") ? Redactor.FORGOTTEN : text);
+            erasure.replaceCursor(state, WaitingPrompts.replace(cursor, _ -> true, Redactor.FORGOTTEN));
+        }
         return erasure;
     }
 
-    private void forgetFamily(String id, Erasure erasure) {
+    private Set<String> familyOf(String id) {
         Set<String> family = new LinkedHashSet<>(List.of(id));
         for (Deque<String> open = new ArrayDeque<>(family); !open.isEmpty(); ) {
             new Sessions(ledger)
                     .subagents(open.remove()).stream().filter(family::add).forEach(open::add);
         }
-        for (Table table : Table.values()) {
-            SealedRows.ofSessions(ledger, table, family)
-                    .forEach(row -> erasure.replace(row, row.record().forgotten()));
-        }
+        return family;
+    }
+
+    private void forgetWhole(Collection<String> ids, Erasure erasure) {
+        SealedRows.bySession(ledger, ids, rows -> rows.forEach(erasure::forget));
     }
 
     private Erasure turn(String id, int index) {
         List<SealedRow> stored = SealedRows.ofSession(ledger, id);
-        List<LedgerRow> rows = stored.stream().map(SealedRow::record).toList();
-        List<LedgerRow> turns =
-                rows.stream().filter(row -> row.table() == Table.TURN_RECORDS).toList();
+        List<LedgerRow> turns = stored.stream()
+                .map(SealedRow::record)
+                .filter(row -> row.table() == Table.TURN_RECORDS)
+                .toList();
         List<String> texts = turns.stream()
                 .filter(turn -> turn.turnIndex() == index)
                 .map(turn -> oneLine(turn.content()))
@@ -166,13 +186,25 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
                     + Ulid.shorten(id) + "' lists them.");
         }
         Erasure erasure = new Erasure();
-        List<LedgerRow> remains = DerivedRows.forget(rows, row -> row.turnIndex() == index);
-        IntStream.range(0, rows.size()).forEach(at -> erasure.replace(stored.get(at), remains.get(at)));
-        subagentsStartedAfter(index, id, turns).forEach(subagent -> forgetFamily(subagent, erasure));
+        forgetWithDerived(stored, row -> row.turnIndex() == index, erasure);
+        subagentsStartedAfter(index, id, turns).forEach(subagent -> forgetWhole(familyOf(subagent), erasure));
         statesOf(Set.of(id))
                 .forEach(state ->
                         erasure.replace(state, text -> texts.contains(oneLine(text)) ? Redactor.FORGOTTEN : text));
         return erasure;
+    }
+
+    /** Forgets the turns and calls of one session that are {@code unwanted}, and all that came from them. */
+    static void forgetWithDerived(List<SealedRow> stored, Predicate<LedgerRow> unwanted, Erasure erasure) {
+        List<LedgerRow> rows = stored.stream().map(SealedRow::record).toList();
+        List<LedgerRow> remains = DerivedRows.forget(rows, unwanted);
+        for (int at = 0; at < rows.size(); at++) {
+            if (rows.get(at).table() == Table.CALL_RECORDS && unwanted.test(rows.get(at))) {
+                erasure.forget(stored.get(at));
+            } else {
+                erasure.replace(stored.get(at), remains.get(at));
+            }
+        }
     }
 
     /** No record ties a subagent to the call that started it, so its turn is the last one before its start. */
@@ -189,7 +221,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     }
 
     /** The transcripts that some sessions were captured from. */
-    List<FileState> statesOf(Set<String> sessions) {
+    List<FileState> statesOf(Collection<String> sessions) {
         Set<String> families = new SessionNames(ledger).familiesOf(sessions);
         return FileState.all(ledger).stream()
                 .filter(state -> state.family() != null && families.contains(state.family()))

@@ -22,7 +22,7 @@ import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
-import rekal.capture.ledger.Table;
+import rekal.capture.ledger.SessionAuthors;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.redact.ForgottenRecords;
 import rekal.capture.redact.ForgottenSecrets;
@@ -33,10 +33,16 @@ import rekal.engine.snapshot.SnapshotStore;
 
 /** The one exception to append-only. {@code othersHold} says whether another clone has shared any of some rows. */
 public record Forgetting(Repository repository, Predicate<List<LedgerRow>> othersHold) {
-    /** Changes nothing, and names no copies. Empty when no session has the name. */
-    public Optional<Forgotten> preview(Unwanted unwanted) {
-        return Ledger.read(Store.of(repository), ledger -> new ErasurePlanner(repository, ledger).of(unwanted))
-                .map(erasure -> describe(erasure, List.of(), List.of()));
+    /** Changes nothing, and names no copies. Empty when no session has the name, or the author. */
+    public Optional<ErasurePreview> preview(Unwanted unwanted) {
+        return Ledger.read(Store.of(repository), ledger -> new ErasurePlanner(repository, ledger)
+                .of(unwanted)
+                .map(erasure -> ErasurePreview.of(erasure, describe(erasure, List.of(), List.of()), ledger)));
+    }
+
+    /** The addresses of all sessions' authors, in order. */
+    public List<String> authors() {
+        return List.copyOf(Ledger.read(Store.of(repository), ledger -> new SessionAuthors(ledger).addresses()));
     }
 
     /** How many forgotten secrets can no longer be recognised, because their key is lost. */
@@ -91,17 +97,7 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
 
     private Forgotten describe(Erasure erasure, List<String> transcripts, List<String> snapshots) {
         List<LedgerRow> records = erasure.records();
-        return new Forgotten(
-                records.size(),
-                (int) records.stream()
-                        .filter(record -> record.table() == Table.TURN_RECORDS)
-                        .map(record -> record.id())
-                        .distinct()
-                        .count(),
-                erasure.sessions(),
-                transcripts,
-                snapshots,
-                !records.isEmpty() && othersHold.test(records));
+        return Forgotten.of(erasure, transcripts, snapshots, !records.isEmpty() && othersHold.test(records));
     }
 
     /** A secret may also stand in a tool's output, which the ledger never had. */

@@ -2,6 +2,9 @@ package rekal.engine.integrity;
 
 import java.util.List;
 import java.util.Set;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.Table;
 
 /**
  * What {@code forget} takes, or took, out of the ledger.
@@ -17,4 +20,14 @@ public record Forgotten(
         Set<String> sessions,
         List<String> transcripts,
         List<String> snapshots,
-        boolean othersHold) {}
+        boolean othersHold) {
+    static Forgotten of(Erasure erasure, List<String> transcripts, List<String> snapshots, boolean othersHold) {
+        List<LedgerRow> records = erasure.records();
+        long turns = records.stream()
+                .filter(record -> record.table() == Table.TURN_RECORDS)
+                .map(LedgerRow::id)
+                .distinct()
+                .count();
+        return new Forgotten(records.size(), (int) turns, erasure.sessions(), transcripts, snapshots, othersHold);
+    }
+}

@@ -1,6 +1,7 @@
 package rekal.engine.integrity;
 
 import java.util.List;
+import java.util.function.Consumer;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.ChainHead;
@@ -20,14 +21,23 @@ import rekal.index.vector.VectorPurge;
 public final class Purge {
     private Purge() {}
 
-    /** The caches go first, so that whenever this is killed, none has more than the ledger does. */
     public static void run(Repository repository, Erasure erasure, Progress progress) {
+        run(repository, erasure, Purge::notes, progress);
+    }
+
+    /** Keeps the indexes of commits. They hold only what git has, and to make them anew takes as long as the history is. */
+    static void ofExpiredTalk(Repository repository, Erasure erasure, Progress progress) {
+        run(repository, erasure, Purge::quotesOfTalk, progress);
+    }
+
+    /** The caches go first, so that whenever this is killed, none has more than the ledger does. */
+    private static void run(Repository repository, Erasure erasure, Consumer<Store> clearCaches, Progress progress) {
         Store store = Store.of(repository);
         IndexUpdater.catchUp(repository, progress);
         try (FileMutex.Held _ = store.lock(Store.Lock.VECTORS).exclusive()) {
             VectorPurge.ofSessions(store, erasure.sessions());
             List.of(store.index(), store.packs()).forEach(SafeFiles::discard);
-            notes(store);
+            clearCaches.accept(store);
             erasure.apply(store);
         }
         try (Ledger ledger = Ledger.forReading(store)) {
@@ -39,11 +49,15 @@ public final class Purge {
 
     /** Deletes the other caches that may quote a transcript or a secret, and the halves of files that a killed process left. */
     static void notes(Store store) {
+        quotesOfTalk(store);
+        MessageIndex.discard(store);
+        LineIndex.discard(store);
+    }
+
+    private static void quotesOfTalk(Store store) {
         new Journal(store).clear();
         SafeFiles.delete(store.seen());
         SafeFiles.delete(store.opened());
-        MessageIndex.discard(store);
-        LineIndex.discard(store);
         store.remnants().forEach(SafeFiles::delete);
     }
 }

@@ -29,6 +29,7 @@ import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 import rekal.engine.core.ReadView;
 import rekal.index.link.Links;
@@ -163,7 +164,9 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
                         own,
                         each -> each.table() == Table.TURN_RECORDS && wanted.contains(each.identity()),
                         Set.of())) {
-                    if (row.table() == Table.TURN_RECORDS && !row.isForgotten() && !rewound.get(row.turnIndex())) {
+                    if (row.table() == Table.TURN_RECORDS
+                            && !Redactor.isPlaceholder(row.content())
+                            && !rewound.get(row.turnIndex())) {
                         int place = member.equals(story.family().root())
                                 ? row.turnIndex()
                                 : Math.max(0, story.session().turnAt(row.epochMillis()));
