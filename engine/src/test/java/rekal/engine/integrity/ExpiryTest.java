@@ -121,6 +121,7 @@ class ExpiryTest extends ClonesScenario {
         assertOnlyNotesAndLaterTalkAreLeft();
 
         SafeFiles.delete(repository.store());
+        repository.git("update-ref", "-d", "refs/rekal/receipt");
         init();
         repository.checkpoint();
         assertOnlyNotesAndLaterTalkAreLeft();
