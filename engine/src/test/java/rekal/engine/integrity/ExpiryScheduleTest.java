@@ -12,7 +12,10 @@ import rekal.capture.git.Retention;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.Background;
 import rekal.engine.InEngineRepository;
+import rekal.engine.core.Indexing;
+import rekal.engine.search.Searcher;
 import rekal.engine.share.ShareRequests;
+import rekal.search.SearchRequest;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -65,6 +68,27 @@ class ExpiryScheduleTest extends InEngineRepository {
         assertThat(repository.problems()).singleElement().asString().contains("No worker", "'rekal forget --expired'");
         assertThat(leftByTheWorker("30d")).containsExactly("[EXPIRED]", "[EXPIRED]", "Not due");
         assertThat(repository.problems()).isEmpty();
+    }
+
+    @Test
+    void aWorkerThatHasTheIndexOpenNoLongerFindsTheTalk() {
+        new ExpirySchedule(repository.open()).agreeTo(Retention.parse("30d"));
+        repository.git("config", "rekal.keep", "30d");
+        said(60, "The old walrus");
+        said(1, "The young walrus");
+
+        List<Integer> hits = repository.withEngine(engine -> {
+            new Indexing(engine).rebuild(Progress.NONE);
+            IntSupplier found = () -> new Searcher(engine.read(Progress.NONE))
+                    .search(SearchRequest.of("walrus"))
+                    .hits()
+                    .size();
+            int before = found.getAsInt();
+            new Background(engine).expire(Progress.NONE);
+            return List.of(before, found.getAsInt());
+        });
+
+        assertThat(hits).containsExactly(2, 1);
     }
 
     @Test
