@@ -40,8 +40,9 @@ import rekal.search.SearchRequest;
  * The services that a store's background process needs. {@code rekal worker} is built on these alone.
  *
  * <p>Such a process first {@link #claim claims} the store. Whenever the {@link #queue} changes it calls {@link #drain}, then {@link #link},
- * and then {@link #embed} until that has no more to do. Now and then it calls {@link #expire}. Before it leaves it calls {@link #withdraw}, closes its claim, and calls {@link
- * #handOver}. A step that fails is logged and throws nothing, since nobody is there to catch it.
+ * and then {@link #embed} until that has no more to do. Now and then it calls {@link #expire}. Before it leaves it calls
+ * {@link #withdraw}, closes its claim, and calls {@link #handOver}. A step that fails is logged and throws nothing, since nobody is there
+ * to catch it.
  */
 public final class Background {
     private final Repository repository;
