@@ -12,7 +12,7 @@ import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.git.Retention;
+import rekal.capture.policy.Retention;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.policy.Policy;
 import rekal.capture.policy.PolicyState;
+import rekal.capture.policy.Retention;
 
 /**
  * The git configuration that rekal reads, with what holds of the team's policy, at one moment.

@@ -12,6 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Failures.Call;
 import rekal.capture.redact.Redactor;
+import rekal.capture.session.Titles;
 import rekal.capture.session.ToolUse;
 
 /**
@@ -42,13 +43,17 @@ final class SessionTotals {
 
         /** A session whose talk has expired, or was not shared, is known by its first commit. */
         private void titleByCommit() {
-            if (title.isEmpty() || title.equals(Redactor.EXPIRED)) {
+            if (lacksTitle()) {
                 title = commands.stream()
                         .map(CodeChanges.CommitCommand::subject)
                         .filter(subject -> !subject.isEmpty())
                         .findFirst()
                         .orElse(title);
             }
+        }
+
+        private boolean lacksTitle() {
+            return turns > 0 && (title.isEmpty() || title.equals(Redactor.EXPIRED));
         }
 
         private void span(QueryRow row) {
@@ -94,6 +99,20 @@ final class SessionTotals {
                 row -> of(row.text(1)).rewinds.add(row.integer(2), row.integer(3)));
         readEdits();
         totals.values().forEach(Totals::titleByCommit);
+        if (asOf == null) {
+            titleByNotes();
+        }
+    }
+
+    /** For those that made no commit themselves either. */
+    private void titleByNotes() {
+        List<String> untitled = totals.keySet().stream().filter(id -> of(id).lacksTitle()).toList();
+        if (!untitled.isEmpty()) {
+            ledger.forEach(
+                    "SELECT session_id, first(text ORDER BY kind <> 'goal', batch, seq) FROM notes WHERE session_id IN "
+                            + Sql.among(untitled) + " GROUP BY ALL",
+                    row -> of(row.text(1)).title = Titles.shorten("model's note: " + row.text(2)));
+        }
     }
 
     private static String isAfter(Instant moment) {

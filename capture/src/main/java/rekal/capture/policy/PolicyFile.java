@@ -73,7 +73,7 @@ public record PolicyFile(String branch, Policy policy, List<String> ignored, Lis
                     case "off", "false", "no" -> Optional.of("off");
                     default -> Optional.of(lower).filter("team"::equals);
                 };
-            case Policy.KEEP -> Optional.of(lower).filter(age -> age.matches("[0-9a-z. ]{1,30}"));
+            case Policy.KEEP -> Retention.of(lower).map(Retention::toString);
             default -> Optional.of(value);
         };
     }
@@ -82,7 +82,7 @@ public record PolicyFile(String branch, Policy policy, List<String> ignored, Lis
         return switch (key) {
             case Policy.SHARE -> "true, notes or false";
             case Policy.RECALL -> "own, team or off";
-            default -> "an age such as 90d, or to forever";
+            default -> "a period such as 90d, 12w, 6mo or 1y, or to forever";
         };
     }
 

@@ -52,6 +52,7 @@ public final class Bundle {
      */
     public static Bundle of(ReadView view, List<String> sessions, @Nullable String commits) {
         Repository repository = view.repository();
+        PolicyHold.check(repository);
         Set<String> named = NamedSessions.of(sessions, view);
         CommitStories stories = new CommitStories(view);
         List<String> pushed = commits == null

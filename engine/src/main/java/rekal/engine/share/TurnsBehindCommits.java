@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -259,9 +260,40 @@ final class TurnsBehindCommits {
         return new Part(
                 edits,
                 touching,
-                Set.copyOf(commands(command -> commitCommands.made(command, patch))),
+                commandsThatMade(patch, Stream.concat(edits.stream(), touching.stream()).collect(Collectors.toSet())),
                 patch.subject(),
                 wordsOf(patch));
+    }
+
+    /**
+     * Several commands may fit a commit by their subject, such as "wip", when git no longer has the hashes that they printed.
+     * Then one that committed only other edits is not this commit's.
+     */
+    private Set<Step> commandsThatMade(Patch patch, Set<Step> written) {
+        Set<Step> fitting = new HashSet<>(commands(command -> commitCommands.made(command, patch)));
+        if (fitting.size() < 2) {
+            return fitting;
+        }
+        List<Step> certain = commands(
+                command -> !command.hash().isEmpty() && patch.sha().startsWith(command.hash()));
+        List<Step> edits = own.members().stream()
+                .flatMap(member -> member.work().edits().stream()
+                        .map(edit -> step(member.number(), edit.turn(), edit.time())))
+                .toList();
+        long previous = Long.MIN_VALUE;
+        for (Step command : commands(_ -> true)) {
+            long since = previous;
+            if (fitting.contains(command) && !certain.contains(command)) {
+                List<Step> committed = edits.stream()
+                        .filter(edit -> edit.time() > since && edit.time() <= command.time())
+                        .toList();
+                if (!committed.isEmpty() && Collections.disjoint(committed, written)) {
+                    fitting.remove(command);
+                }
+            }
+            previous = command.time();
+        }
+        return fitting;
     }
 
     private static String wordsOf(Patch patch) {

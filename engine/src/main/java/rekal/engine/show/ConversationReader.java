@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.CallDetail;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredCall;
@@ -58,19 +59,22 @@ public record ConversationReader(ReadView view) {
 
     private Optional<Conversation> read(ShowRequest request) {
         return view.ledger(ledger ->
-                new SessionNames(ledger).resolve(request.session()).map(id -> read(new Sessions(ledger), id, request)));
+                new SessionNames(ledger).resolve(request.session()).map(id -> read(ledger, id, request)));
     }
 
-    private static Conversation read(Sessions sessions, String id, ShowRequest request) {
+    private static Conversation read(Ledger ledger, String id, ShowRequest request) {
+        Sessions sessions = new Sessions(ledger);
         Sessions.Family family = sessions.family(id, request.asOf());
         StoredSession session = family.session();
-        List<StoredTurn> all = sessions.turns(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
+        List<StoredTurn> stored = sessions.turns(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
                 .filter(turn -> request.role() == null || turn.role() == request.role())
                 .filter(turn -> wasKnown(requireNonNullElse(turn.time(), session.startedAt()), request))
                 .toList();
+        Integer centre = request.turn();
+        List<StoredTurn> all =
+                CitedTurns.of(stored, session, turn -> request.tools() || (centre != null && centre == turn), ledger);
         int from = Math.min(all.size(), request.offset());
         long to = from + (long) request.limit();
-        Integer centre = request.turn();
         if (centre != null) {
             requireTurn(session, centre);
             int at = (int) all.stream().filter(turn -> turn.index() < centre).count();

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
-import rekal.capture.git.Retention;
+import rekal.capture.policy.Retention;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.Background;
 import rekal.engine.InEngineRepository;

@@ -281,13 +281,11 @@ class NothingLeaksPropertyTest extends TeamScenario {
         String marker = unpushedMarker();
         repository.git("switch", "--quiet", "--create", marker);
         writes(next(session).human("Write it for " + marker), "File" + count + ".java", code());
-        // The printed hash is made up, so only the subject tells this command from that of another branch.
-        String subject = "Try class " + count;
         next(session)
-                .shell("git commit -m '" + subject + "'", "[" + marker + " 1234abc] " + subject)
+                .shell("git commit -m 'Try a class'", "[" + marker + " 1234abc] Try a class")
                 .assistant("Written for " + marker);
         branches.put(marker, repository.folder.toString());
-        commit(subject);
+        commit("Try a class");
         repository.git("switch", "--quiet", "main");
         count++;
     }
@@ -379,6 +377,7 @@ class NothingLeaksPropertyTest extends TeamScenario {
         } else {
             watched(() -> assertThatThrownBy(() -> push(repository)).hasMessageContaining("nothing is shared"));
             assertThatThrownBy(() -> pushByName(repository, session.id)).hasMessageContaining("nothing is shared");
+            assertThatThrownBy(() -> bundle(List.of())).hasMessageContaining("nothing is shared");
             assertThat(everyPack()).as("%s", history).doesNotContain(spoken.getLast());
         }
         unreliably(() -> sync(repository));

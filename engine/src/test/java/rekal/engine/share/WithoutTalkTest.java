@@ -6,10 +6,13 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
+import rekal.capture.ledger.StoredTurn;
 import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
 import rekal.engine.NoteScenario;
 import rekal.engine.integrity.Unwanted;
+import rekal.engine.show.Conversation;
+import rekal.engine.show.ConversationReader;
 import rekal.search.why.Reason;
 import rekal.search.why.WhyRequest;
 import rekal.testkit.ClaudeTranscript;
@@ -66,6 +69,28 @@ class WithoutTalkTest extends NoteScenario {
         assertThat(push(repository).sessions()).isEmpty();
         assertThat(problems(repository)).isEmpty();
         assertThat(problems(mate)).isEmpty();
+    }
+
+    @Test
+    void aTeammatesSessionShowsTheCitedStatementsUnderItsCommitsSubjectOrANote() {
+        workAndNote("Retry");
+        ClaudeTranscript other = repository.claude();
+        work(other, "Poll");
+        writeNotes();
+        pushCodeAndTurns();
+        EngineRepository mate = teammate();
+
+        Conversation shown = show(mate, session);
+
+        assertThat(shown.session().title()).isEqualTo("Cap the wait in Retry");
+        assertThat(shown.turns())
+                .extracting(StoredTurn::content)
+                .containsExactly("[NOT SHARED]", "[NOT SHARED] Notes cite this of it:\n- " + REASON);
+        assertThat(show(mate, other).session().title()).startsWith("model's note: noted Please write the Poll");
+    }
+
+    private static Conversation show(EngineRepository clone, ClaudeTranscript session) {
+        return clone.read(view -> new ConversationReader(view).whole(session.id)).orElseThrow();
     }
 
     @Test

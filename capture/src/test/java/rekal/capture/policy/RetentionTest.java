@@ -1,4 +1,4 @@
-package rekal.capture.git;
+package rekal.capture.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import rekal.capture.RekalException;
+import rekal.capture.git.Settings;
 
 class RetentionTest {
     private static final Instant NOW = Instant.parse("2026-08-31T12:00:00Z");
@@ -34,8 +35,8 @@ class RetentionTest {
 
     @Test
     void talkIsKeptForeverUnlessAPeriodIsSet() {
-        assertThat(new Settings(Map.of()).keep()).isEqualTo(Retention.FOREVER).hasToString("forever");
-        assertThat(new Settings(Map.of("rekal.keep", List.of("90d", "Forever"))).keep())
+        assertThat(Settings.DEFAULTS.keep()).isEqualTo(Retention.FOREVER).hasToString("forever");
+        assertThat(new Settings(Map.of("rekal.keep", List.of("90d", "Forever")), Map.of(), PolicyState.NONE).keep())
                 .isEqualTo(Retention.FOREVER);
         assertThat(Retention.parse("99999y").isShorterThan(Retention.FOREVER, NOW))
                 .isTrue();

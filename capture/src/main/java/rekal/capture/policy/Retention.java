@@ -1,10 +1,11 @@
-package rekal.capture.git;
+package rekal.capture.policy;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rekal.capture.RekalException;
@@ -26,22 +27,27 @@ public record Retention(int amount, ChronoUnit unit) {
     /** Takes such as {@code 90d}, {@code 90 days}, {@code 12w}, {@code 6mo}, {@code 1y} and {@code forever}. It guesses nothing. */
     public static Retention parse(String text) {
         String word = text.strip().toLowerCase(Locale.ROOT);
+        return of(word).orElseThrow(() -> new RekalException("rekal.keep is '" + text + "', " + faultOf(word)
+                + ", so nothing expires. Set it to such as 90d, 12w, 6mo, 1y or forever."));
+    }
+
+    /** For a text in lower case. Empty if it is no period. */
+    static Optional<Retention> of(String word) {
         if (word.equals("forever")) {
-            return FOREVER;
+            return Optional.of(FOREVER);
         }
         Matcher period = PERIOD.matcher(word);
         if (!period.matches() || Integer.parseInt(period.group(1)) == 0) {
-            throw new RekalException("rekal.keep is '" + text + "', " + faultOf(word)
-                    + ", so nothing expires. Set it to such as 90d, 12w, 6mo, 1y or forever.");
+            return Optional.empty();
         }
-        return new Retention(
+        return Optional.of(new Retention(
                 Integer.parseInt(period.group(1)),
                 switch (period.group(2).charAt(0)) {
                     case 'd' -> ChronoUnit.DAYS;
                     case 'w' -> ChronoUnit.WEEKS;
                     case 'm' -> ChronoUnit.MONTHS;
                     default -> ChronoUnit.YEARS;
-                });
+                }));
     }
 
     private static String faultOf(String word) {
