@@ -44,6 +44,7 @@ import rekal.bench.speed.HistoryCost;
 import rekal.bench.speed.ModelCost;
 import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
+import rekal.bench.speed.TeamCost;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
@@ -101,6 +102,9 @@ public final class Bench implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES} (default: all but million).")
     Set<Part> parts = EnumSet.complementOf(EnumSet.of(Part.MILLION));
 
+    @Option(names = "--teammates", paramLabel = "N", description = "How many the part team has (default: 50).")
+    int teammates = 50;
+
     @Mixin
     CheckOptions check = new CheckOptions();
 
@@ -143,6 +147,9 @@ public final class Bench implements Callable<Integer> {
         }
         if (Set.of(Part.UPGRADE, Part.COMMANDS).containsAll(parts) && earlier == null) {
             throw new RekalException("the parts upgrade and commands need --earlier PATH.");
+        }
+        if (teammates < 1) {
+            throw new RekalException("--teammates must be at least 1.");
         }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
@@ -281,6 +288,9 @@ public final class Bench implements Callable<Integer> {
                                 new Driver(Corpus.withoutCode(folder.resolve("share"), _ -> {}), programs.rekal())) {
                     new ShareCost(driver, report).run(texts);
                 }
+            }
+            if (parts.contains(Part.TEAM)) {
+                new TeamCost(programs.rekal(), teammates, report).run(folder.resolve("team"));
             }
             if (parts.contains(Part.SOAK)) {
                 SafeFiles.delete(folder.resolve("soak"));

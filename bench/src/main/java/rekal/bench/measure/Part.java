@@ -32,6 +32,8 @@ public enum Part {
     FLOORS,
     TRUST,
     SHARE,
+    /** Syncs in a large team. */
+    TEAM,
     SOAK,
     /** Commits, against an earlier build. */
     UPGRADE,
