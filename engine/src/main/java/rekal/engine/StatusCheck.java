@@ -89,6 +89,7 @@ public final class StatusCheck {
                     .forEach(remote ->
                             problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
             problems.addAll(Withdrawals.problems(repository));
+            problems.addAll(new Sharing(engine).goneRefs());
             new ForgottenSecrets(store, repository.environment().home())
                     .problem()
                     .ifPresent(problems::add);

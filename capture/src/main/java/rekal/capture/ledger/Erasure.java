@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -194,6 +195,17 @@ public final class Erasure {
                     row.record().text("remains"));
         }
         return remains;
+    }
+
+    /** Whether any row has lost text after a batch. */
+    public static boolean anySince(Ledger ledger, long batch) {
+        return ledger.number("SELECT count(*) FROM erasures WHERE batch > ?", batch) > 0;
+    }
+
+    /** Those of some keys whose records have lost text. */
+    public static Set<UUID> recordKeys(Ledger ledger, Collection<UUID> keys) {
+        return Set.copyOf(ledger.select(
+                "SELECT record_key FROM erasures WHERE record_key IN " + Sql.amongKeys(keys), row -> row.key(1)));
     }
 
     /** The keys of the records that have lost text. */

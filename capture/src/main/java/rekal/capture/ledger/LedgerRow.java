@@ -135,6 +135,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return SessionRef.identity(source(), text("native_id"), text("parent_native_id"));
     }
 
+    /** Of a session's own row: its author's address. */
+    public String email() {
+        return text("user_email");
+    }
+
     public boolean isSubagent() {
         return get("parent_native_id") != null;
     }

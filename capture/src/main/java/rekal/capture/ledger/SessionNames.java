@@ -86,4 +86,22 @@ public record SessionNames(Ledger ledger) {
                 row -> holders.put(row.key(1), row.text(2)));
         return holders;
     }
+
+    /** The stored sessions that have the native id or the short id of one of some others. All are given by their own rows. */
+    public List<LedgerRow> namesakesOf(List<LedgerRow> sessions) {
+        if (sessions.isEmpty()) {
+            return List.of();
+        }
+        String nativeIds =
+                Sql.among(sessions.stream().map(row -> row.text("native_id")).toList());
+        String shortIds = Sql.among(
+                sessions.stream().map(row -> Ulid.shorten(row.sessionId())).toList());
+        return SealedRows.where(
+                        ledger,
+                        Table.SESSION_RECORDS,
+                        "native_id IN " + nativeIds + " OR left(id, " + Ulid.SHORT_LENGTH + ") IN " + shortIds)
+                .stream()
+                .map(SealedRow::record)
+                .toList();
+    }
 }

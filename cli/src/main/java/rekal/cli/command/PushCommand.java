@@ -60,6 +60,13 @@ final class PushCommand extends Action {
     @Nullable
     String commits;
 
+    @Option(
+            names = "--adopt",
+            paramLabel = "EMAIL|CLONE_ID",
+            description = "Take over the packs of someone who has left, so that later clones get them.")
+    @Nullable
+    String adopt;
+
     @Option(names = "--dry-run", description = "Show what would leave, and send nothing.")
     boolean dryRun;
 
@@ -100,7 +107,13 @@ final class PushCommand extends Action {
         if (out != null && (out.isEmpty() || out.equals("-"))) {
             throw new RekalException("--out needs a file's name, since what it writes is not text.");
         }
+        if (adopt != null && (out != null || full || !sessions.isEmpty())) {
+            throw new RekalException("--adopt does not go with a session, --out or --full.");
+        }
         try (Engine engine = invocation.open()) {
+            if (adopt != null) {
+                return new Adopting(dryRun, json, consent, console).run(engine, adopt);
+            }
             if (out != null) {
                 Bundle bundle = Bundle.of(engine.read(console.progress(), console::note), sessions, commits);
                 return write(bundle, invocation.environment().resolve(out), console);
@@ -229,7 +242,7 @@ final class PushCommand extends Action {
     /** Takes forgotten text back from every remote that has it. Returns whether that worked. */
     static boolean retract(Engine engine, Console console) {
         List<RekalException> failures = new ArrayList<>();
-        new Sharing(engine).retract(outgoing -> console.note(summary(outgoing)), failures::add);
+        new Sharing(engine, console::note).retract(outgoing -> console.note(summary(outgoing)), failures::add);
         failures.forEach(failure -> console.note(RekalException.reason(failure)));
         return failures.isEmpty();
     }

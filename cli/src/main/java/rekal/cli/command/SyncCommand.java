@@ -29,6 +29,7 @@ final class SyncCommand extends Action {
     int sync(Engine engine, Console console) {
         Incoming incoming = new Sharing(engine).sync(console.progress());
         incoming.refused().forEach(pack -> console.note("refused " + pack + "."));
+        new Sharing(engine).goneRefs().forEach(console::note);
         if (json) {
             console.json(incoming);
         } else if (incoming.forgotten() > 0) {

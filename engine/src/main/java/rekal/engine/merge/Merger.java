@@ -51,16 +51,25 @@ public final class Merger {
         }
     }
 
+    /** Past so many, what sessions hold is read again when it is next needed. */
+    private static final int SESSIONS_IN_MEMORY = 500;
+
     private final Ledger ledger;
     private final Redactor redactor;
     private final ForgottenHere forgotten;
+    private final boolean hasErasures;
     private final Ulid ids = new Ulid();
     private final Map<String, String> byIdentity = new HashMap<>();
     private final Set<String> shortIds = new HashSet<>();
     private final Map<String, String> localIds = new HashMap<>();
     private final Map<String, Held> held = new HashMap<>();
-    private final Set<String> checkpoints;
-    private final Set<UUID> erasedKeys;
+    private final Set<String> checkpoints = new HashSet<>();
+    private final Set<UUID> erasedKeys = new HashSet<>();
+
+    /** The sessions that were given an id here, and have no rows in the ledger yet. */
+    private final Set<String> unstored = new HashSet<>();
+
+    private boolean knowsCheckpoints;
     private final Set<String> grown = new HashSet<>();
     private final Set<String> noted = new HashSet<>();
     private long turns;
@@ -70,16 +79,16 @@ public final class Merger {
         this.ledger = ledger;
         redactor = Redactor.of(repository);
         forgotten = ForgottenHere.of(repository);
-        for (SealedRow row : SealedRows.all(ledger, Table.SESSION_RECORDS)) {
-            byIdentity.put(row.record().sessionIdentity(), row.record().sessionId());
-            shortIds.add(Ulid.shorten(row.record().sessionId()));
-        }
-        checkpoints = Checkpoint.ids(ledger);
-        erasedKeys = Erasure.recordKeys(ledger);
+        hasErasures = Erasure.anySince(ledger, 0);
     }
 
     /** Writes what is new as one batch. Returns all the rows, with this ledger's ids for their sessions. */
     public List<LedgerRow> merge(List<LedgerRow> incoming, Batch batch, String kind) {
+        lookUpSessions(incoming);
+        lookUpBars(incoming);
+        if (held.size() > SESSIONS_IN_MEMORY) {
+            held.keySet().removeIf(id -> !id.isEmpty());
+        }
         List<LedgerRow> records = forgotten.remainsOf(
                 incoming.stream()
                         .map(record -> localize(record.mapWords(redactor::redact)))
@@ -126,7 +135,32 @@ public final class Merger {
 
     /** Another ledger's rows, with the ids that their sessions have here. Writes nothing. */
     public List<LedgerRow> localized(List<LedgerRow> incoming) {
+        lookUpSessions(incoming);
         return incoming.stream().map(this::localize).toList();
+    }
+
+    /** Reads only the sessions that some rows may be of, or whose short ids they may want, so that a small merge stays cheap. */
+    private void lookUpSessions(List<LedgerRow> incoming) {
+        List<LedgerRow> unknown = incoming.stream()
+                .filter(row -> row.table() == Table.SESSION_RECORDS && !byIdentity.containsKey(row.sessionIdentity()))
+                .toList();
+        for (LedgerRow session : new SessionNames(ledger).namesakesOf(unknown)) {
+            byIdentity.put(session.sessionIdentity(), session.sessionId());
+            shortIds.add(Ulid.shorten(session.sessionId()));
+        }
+    }
+
+    /** Reads what keeps some rows out: their erasures, and the checkpoints that the ledger had before any was merged. */
+    private void lookUpBars(List<LedgerRow> incoming) {
+        if (!knowsCheckpoints && incoming.stream().anyMatch(row -> !row.checkpointId().isEmpty())) {
+            checkpoints.addAll(Checkpoint.ids(ledger));
+            knowsCheckpoints = true;
+        }
+        if (hasErasures) {
+            erasedKeys.addAll(Erasure.recordKeys(
+                    ledger,
+                    incoming.stream().flatMap(row -> row.recordKey().stream()).toList()));
+        }
     }
 
     private LedgerRow localize(LedgerRow record) {
@@ -136,6 +170,7 @@ public final class Merger {
                 while (!shortIds.add(Ulid.shorten(id))) {
                     id = ids.at(Instant.now());
                 }
+                unstored.add(id);
                 return id;
             }));
         }
@@ -146,8 +181,10 @@ public final class Merger {
                 .orElseThrow(() -> new BadInput("a row names a session that it does not have")));
     }
 
-    private void load(Set<String> sessions) {
-        sessions.forEach(id -> held.put(id, new Held()));
+    private void load(Set<String> wanted) {
+        wanted.forEach(id -> held.put(id, new Held()));
+        List<String> sessions = wanted.stream().filter(id -> !unstored.contains(id)).toList();
+        unstored.removeAll(wanted);
         for (Table table : sessions.isEmpty() ? new Table[0] : Table.values()) {
             for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions)) {
                 Held session = requireNonNull(held.get(row.record().sessionId()));

@@ -1,13 +1,9 @@
 package rekal.engine.share;
 
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,7 +11,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -214,33 +209,18 @@ final class ShareState {
     }
 
     Set<Long> rows(Rows kind) {
-        try {
-            Set<Long> rows = new HashSet<>();
-            ByteBuffer bytes = ByteBuffer.wrap(Files.exists(file(kind)) ? Files.readAllBytes(file(kind)) : new byte[0]);
-            while (bytes.remaining() >= Long.BYTES) {
-                rows.add(bytes.getLong());
-            }
-            return rows;
-        } catch (IOException cause) {
-            throw RekalException.cannot("read " + file(kind), cause);
-        }
+        return file(kind).read();
     }
 
     void add(Rows kind, Collection<Long> more) {
-        Set<Long> rows = rows(kind);
-        if (rows.addAll(more)) {
-            set(kind, rows);
-        }
+        file(kind).add(more.stream().mapToLong(Long::longValue));
     }
 
     void set(Rows kind, Collection<Long> rows) {
-        ByteBuffer bytes = ByteBuffer.allocate(rows.size() * Long.BYTES);
-        rows.forEach(bytes::putLong);
-        SafeFiles.createFolder(folder);
-        SafeFiles.replace(file(kind), bytes.array(), PosixFilePermissions.fromString("rw-------"));
+        file(kind).set(rows.stream().mapToLong(Long::longValue).toArray());
     }
 
-    private Path file(Rows kind) {
-        return folder.resolve(kind.name().toLowerCase(Locale.ROOT));
+    RowSetFile file(Rows kind) {
+        return new RowSetFile(folder, kind.name().toLowerCase(Locale.ROOT));
     }
 }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -52,9 +53,62 @@ public final class Sharing {
             Pusher pusher = notingFailure(() -> Pusher.prepare(remote, () -> stories(progress), named));
             Outgoing outgoing = pusher.outgoing();
             return outgoing.sessions().isEmpty() || approved.test(outgoing)
-                    ? Optional.of(notingFailure(pusher::send))
+                    ? Optional.of(sendAndKeepAdopted(pusher, remote, progress))
                     : Optional.empty();
         }
+    }
+
+    /** This clone's own packs have left by the time that an adopted ref fails, so that failure is only told. */
+    private Outgoing sendAndKeepAdopted(Pusher pusher, Remote remote, Progress progress) {
+        Outgoing sent = notingFailure(pusher::send);
+        try {
+            notingFailure(() -> keepAdopted(remote, progress));
+        } catch (RekalException failure) {
+            notes.accept(RekalException.reason(failure));
+        }
+        return sent;
+    }
+
+    private Remote keepAdopted(Remote remote, Progress progress) {
+        new Adoptions(remote, notes, progress).keepTrue();
+        return remote;
+    }
+
+    /**
+     * Syncs, and takes over the refs of another clone or of an author's clones, if {@code approved} agrees; empty if it does
+     * not. From then on each push writes them again if they are gone, or hold text that this ledger has lost.
+     */
+    public Optional<List<Adoption>> adopt(String who, Predicate<List<Adoption>> approved, Progress progress) {
+        Remote remote = Remote.require(repository);
+        try (FileMutex.Held _ = lock()) {
+            List<Adopter> adopters = new Adoptions(remote, notes, progress).prepare(who);
+            List<Adoption> adoptions = adopters.stream().map(Adopter::adoption).toList();
+            if (!approved.test(adoptions)) {
+                return Optional.empty();
+            }
+            adopters.forEach(Adopter::send);
+            return Optional.of(adoptions);
+        }
+    }
+
+    /** Syncs, and tells what {@link #adopt} would take over. */
+    public List<Adoption> previewAdoption(String who, Progress progress) {
+        Remote remote = Remote.require(repository);
+        try (FileMutex.Held _ = lock()) {
+            return new Adoptions(remote, notes, progress)
+                    .prepare(who).stream().map(Adopter::adoption).toList();
+        }
+    }
+
+    /** A sentence for each ref that this clone has read, and that the remote has lost lately. */
+    public List<String> goneRefs() {
+        return Remote.find(repository).stream()
+                .flatMap(remote -> new GoneRefs(ShareState.of(remote))
+                        .recent(Instant.now()).stream()
+                                .map(clone -> Remote.PACKS + clone + " is gone from " + remote.label()
+                                        + ", so a new clone gets none of its sessions. 'rekal push --adopt " + clone
+                                        + "' writes it again from this ledger."))
+                .toList();
     }
 
     /** What {@link #push} would send now. {@code lines} gets every line of its packs, as it is before compression. */
@@ -115,10 +169,13 @@ public final class Sharing {
         return Remote.find(repository).map(Remote::trackedTips).orElse(Map.of());
     }
 
-    /** The remotes on which this clone's ref still has text that was forgotten since. */
+    /** The remotes on which this clone's ref, or one that it has adopted, still has text that was forgotten since. */
     public List<String> awaitingRetraction() {
-        return remotesWhere(Withdrawals::mayHoldForgottenText).stream()
+        return Stream.concat(
+                        remotesWhere(Withdrawals::mayHoldForgottenText).stream(),
+                        Adoptions.awaitingRetraction(repository).stream())
                 .map(Remote::label)
+                .distinct()
                 .toList();
     }
 
@@ -144,6 +201,13 @@ public final class Sharing {
             try {
                 done.accept(locked(() -> Pusher.prepareRetraction(remote, () -> stories(Progress.NONE))
                         .send()));
+            } catch (RekalException failure) {
+                failed.accept(failure);
+            }
+        }
+        for (Remote remote : Adoptions.awaitingRetraction(repository)) {
+            try {
+                locked(() -> keepAdopted(remote, Progress.NONE));
             } catch (RekalException failure) {
                 failed.accept(failure);
             }

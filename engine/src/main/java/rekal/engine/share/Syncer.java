@@ -1,10 +1,10 @@
 package rekal.engine.share;
 
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.LongStream;
 import rekal.capture.Progress;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
@@ -16,6 +16,7 @@ import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.SyncedRows;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -26,6 +27,11 @@ import rekal.engine.merge.Merger;
 
 /** One sync. Hold the sharing lock. */
 final class Syncer {
+    /** Small packs are stored together up to about so much, since each batch costs some scans of the ledger and a flush. */
+    private static final long BATCH_CHARACTERS = 4 << 20;
+
+    private static final int ROW_CHARACTERS = 400;
+
     private final Repository repository;
     private final Store store;
     private final Remote remote;
@@ -33,8 +39,13 @@ final class Syncer {
     private final ShareState state;
     private final Erasure erasure = new Erasure();
     private final List<String> refused = new ArrayList<>();
-    private final Set<Long> seen = new HashSet<>();
+    private final LongStream.Builder seen = LongStream.builder();
     private int packs;
+
+    /** Packs of one chain that are read and not yet stored, and their size. */
+    private final List<Pack> unstored = new ArrayList<>();
+
+    private long characters;
 
     Syncer(Remote remote) {
         this.remote = remote;
@@ -51,6 +62,7 @@ final class Syncer {
     Incoming run(Progress progress) {
         refs.keySet().removeIf(ref -> !ref.startsWith(Remote.PACKS) || ref.equals(state.ref()));
         int clones = refs.size();
+        new GoneRefs(state).update(refs.keySet(), Instant.now());
         refs.entrySet()
                 .removeIf(ref -> state.read
                         .getOrDefault(cloneOf(ref.getKey()), Tip.NONE)
@@ -82,10 +94,7 @@ final class Syncer {
                     chain(ref, merger, ledger, progress);
                 }
                 new ChainHead(repository).advance(ledger);
-                holdsForgotten = ForgottenSecrets.of(repository).exist()
-                        || Withdrawals.erasedSince(ledger, 0)
-                                .map(LedgerRow::identity)
-                                .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
+                holdsForgotten = mayHoldForgottenText(ledger);
             }
             if (!erasure.isEmpty()) {
                 Purge.run(repository, erasure, progress);
@@ -95,7 +104,7 @@ final class Syncer {
                 SafeFiles.discard(store.packs());
             }
             IndexUpdater.catchUp(repository, progress);
-            state.add(ShareState.Rows.SEEN, seen);
+            state.file(ShareState.Rows.SEEN).add(seen.build());
             return new Incoming(
                     remote.label(),
                     clones,
@@ -106,6 +115,15 @@ final class Syncer {
                     erasure.records().size(),
                     refused);
         }
+    }
+
+    private boolean mayHoldForgottenText(Ledger ledger) {
+        if (ForgottenSecrets.of(repository).exist() || SyncedRows.anyLostText(ledger)) {
+            return true;
+        }
+        return Erasure.anySince(ledger, 0)
+                && state.file(ShareState.Rows.SEEN)
+                        .hasAny(Withdrawals.erasedSince(ledger, 0).mapToLong(LedgerRow::identity));
     }
 
     /** Takes the packs of one ref that are new. Its state moves on only as far as none was refused. */
@@ -128,7 +146,8 @@ final class Syncer {
                 byte[] bytes = files.get(at).read();
                 hash = Canonical.hex(bytes);
                 Pack pack = Pack.read(bytes);
-                add(pack, cloneOf(ref), tip, merger, ledger);
+                pack.requireAfter(cloneOf(ref), tip);
+                add(pack, merger, ledger);
                 if (pack.unsoundCalls() > 0) {
                     refused.add("some notes in pack " + pack.number() + " of " + ref + ": they are not valid");
                 }
@@ -142,16 +161,36 @@ final class Syncer {
             }
             progress.report("Syncing", at + 1L, fresh.size());
         }
+        store(merger, ledger);
     }
 
-    private void add(Pack pack, String clone, Tip before, Merger merger, Ledger ledger) {
-        pack.requireAfter(clone, before);
+    private void add(Pack pack, Merger merger, Ledger ledger) {
+        // Only the rows of a pack that replaces may take text away.
+        if (!unstored.isEmpty() && (characters > BATCH_CHARACTERS || unstored.getLast().replaces() != pack.replaces())) {
+            store(merger, ledger);
+            ledger.trim();
+        }
+        unstored.add(pack);
+        characters += pack.records().stream()
+                .mapToLong(row -> ROW_CHARACTERS + row.content().length())
+                .sum();
+        packs++;
+    }
+
+    private void store(Merger merger, Ledger ledger) {
+        if (unstored.isEmpty()) {
+            return;
+        }
+        Pack last = unstored.getLast();
+        List<LedgerRow> rows =
+                unstored.stream().flatMap(pack -> pack.records().stream()).toList();
+        unstored.clear();
+        characters = 0;
         List<LedgerRow> records = merger.merge(
-                IncomingNotes.fitting(pack.records(), ledger), new Batch().from(clone, pack.number()), "sync");
+                IncomingNotes.fitting(rows, ledger), new Batch().from(last.cloneId(), last.number()), "sync");
         records.stream().flatMap(ShareState::marksOf).forEach(seen::add);
-        if (pack.replaces()) {
+        if (last.replaces()) {
             merger.retract(records, SealedRows.Origin.TEAMMATES, erasure);
         }
-        packs++;
     }
 }

@@ -1,0 +1,133 @@
+package rekal.engine.share;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.ForgottenHere;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.NoteErasure;
+import rekal.capture.ledger.NoteRows;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.SyncedRows;
+import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
+import rekal.engine.merge.Merger;
+
+/**
+ * What an adopted ref is to hold: what that clone shared on this remote, less what has been forgotten, redacted or has expired here.
+ *
+ * @param parts each starts with its session's row
+ * @param lostText whether they have less than the rows that they were made from
+ */
+record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
+    /** From the rows of the ref's own packs. So nothing is added to the remote, and nothing is dropped that the ledger had from elsewhere. */
+    static AdoptedRows ofPacks(List<LedgerRow> packed, SyncedRows synced, Repository repository) {
+        // Each pack names a title again. A reader keeps the first, but would take the last from a chain that replaces.
+        Set<Long> titles = new HashSet<>();
+        List<LedgerRow> rows = packed.stream()
+                .filter(row -> row.table() != Table.TITLE_RECORDS || titles.add(row.identity()))
+                .toList();
+        Map<Long, LedgerRow> erased = new HashMap<>();
+        Stream.concat(Pack.TABLES.stream(), NoteRows.TABLES.stream())
+                .flatMap(table -> synced.erased(table).stream())
+                .forEach(row -> erased.put(row.identity(), row));
+        List<LedgerRow> local = new Merger(synced.ledger(), repository).localized(rows);
+        List<LedgerRow> retracted = IntStream.range(0, rows.size())
+                .mapToObj(at -> rows.get(at).retractedTo(erased.getOrDefault(local.get(at).identity(), rows.get(at))))
+                .toList();
+        return of(rows, retracted, repository);
+    }
+
+    /**
+     * From the ledger, for a ref that is gone.
+     *
+     * @param seen what packs on this remote have held. A bundle may name any clone, and an id may be used on two remotes
+     */
+    static AdoptedRows ofLedger(SyncedRows synced, Set<Long> seen, Repository repository) {
+        Map<String, List<LedgerRow>> talk = rowsOf(Pack.TABLES, synced, seen).stream()
+                .filter(row -> row.table() != Table.SESSION_RECORDS)
+                .collect(Collectors.groupingBy(LedgerRow::sessionId));
+        Map<String, List<NoteRows>> calls = NoteRows.among(rowsOf(NoteRows.TABLES, synced, seen)).stream()
+                .collect(Collectors.groupingBy(call -> call.rows().getFirst().sessionId()));
+        Set<String> ids = new HashSet<>(talk.keySet());
+        ids.addAll(calls.keySet());
+        List<LedgerRow> rows = new ArrayList<>();
+        List<LedgerRow> notes = new ArrayList<>();
+        for (SealedRow stored : SealedRows.ofSessions(synced.ledger(), Table.SESSION_RECORDS, ids)) {
+            LedgerRow session = stored.record();
+            rows.add(session);
+            rows.addAll(talk.getOrDefault(session.sessionId(), List.of()));
+            for (NoteRows call : calls.getOrDefault(session.sessionId(), List.of())) {
+                notes.add(session);
+                notes.addAll(call.corrected());
+            }
+        }
+        rows.addAll(notes);
+        return of(rows, rows, repository);
+    }
+
+    private static List<LedgerRow> rowsOf(List<Table> tables, SyncedRows synced, Set<Long> seen) {
+        return tables.stream()
+                .flatMap(table -> synced.of(table).stream())
+                .filter(row -> seen.contains(row.identity()))
+                .map(row -> row.withError(null))
+                .toList();
+    }
+
+    /** Applies today's rules to {@code retracted}, which has a row for each of {@code rows}. */
+    private static AdoptedRows of(List<LedgerRow> rows, List<LedgerRow> retracted, Repository repository) {
+        Redactor redactor = Redactor.of(repository);
+        List<LedgerRow> redacted = ForgottenHere.of(repository)
+                .remainsOf(retracted.stream()
+                        .map(row -> row.mapWords(redactor::redact))
+                        .toList());
+        NoteErasure notes = new NoteErasure();
+        IntStream.range(0, rows.size()).forEach(at -> notes.add(rows.get(at), redacted.get(at)));
+        List<LedgerRow> remains = redacted.stream().map(notes.remains()).toList();
+        return new AdoptedRows(
+                partsOf(remains),
+                IntStream.range(0, rows.size()).anyMatch(at -> !remains.get(at).isSameAs(rows.get(at))));
+    }
+
+    private static List<List<LedgerRow>> partsOf(List<LedgerRow> rows) {
+        List<List<LedgerRow>> parts = new ArrayList<>();
+        boolean inErasedCall = false;
+        for (LedgerRow row : rows) {
+            if (row.table() == Table.SESSION_RECORDS) {
+                parts.add(new ArrayList<>());
+            }
+            // Of a call that is taken back, the reader needs only its own row.
+            if (!inErasedCall || !row.table().isOfNotes()) {
+                parts.getLast().add(row);
+                inErasedCall = row.table() == Table.NOTE_CALLS && row.isForgotten();
+            }
+        }
+        return parts;
+    }
+
+    /** Whether any turn has its words, or any call its command. */
+    boolean holdTalk() {
+        return rows().filter(row -> row.table() == Table.TURN_RECORDS || row.table() == Table.CALL_RECORDS)
+                .anyMatch(row -> !row.expired().isSameAs(row));
+    }
+
+    List<String> authors() {
+        return rows().map(LedgerRow::email)
+                .filter(email -> !email.isEmpty())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private Stream<LedgerRow> rows() {
+        return parts.stream().flatMap(List::stream);
+    }
+}
