@@ -28,6 +28,7 @@ import rekal.bench.notes.NoteQuality;
 import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.ErrorSearch;
 import rekal.bench.quality.HookReplay;
+import rekal.bench.quality.ImportQuality;
 import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.ReasonQuality;
 import rekal.bench.quality.Retrieval;
@@ -169,6 +170,14 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.REASONS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new ReasonQuality(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.IMPORT)) {
+                SafeFiles.delete(folder.resolve("import"));
+                try (Driver driver = new Driver(real, programs.rekal());
+                        Driver imported = driver.in(Corpus.obtain(
+                                folder.resolve("import"), source, corpus -> Recordings.trackBranch(source, corpus)))) {
+                    new ImportQuality(driver, imported, report).run();
                 }
             }
             if (parts.contains(Part.DIGESTS)) {

@@ -20,6 +20,7 @@ import rekal.testkit.Sandbox;
 
 /** Lays out the Claude Code transcripts that a repository keeps on a branch, as they lay on its authors' machines. */
 public final class Recordings {
+    private static final String BRANCH = "entire/checkpoints/v1";
     private static final String TRANSCRIPT = "/full.jsonl";
     private static final Pattern LAUNCH = Pattern.compile("\"cwd\": ?\"(/[^\"]+)\"");
     private static final Pattern FILE = Pattern.compile("\"file_path\": ?\"(/[^\"]+)\"");
@@ -79,12 +80,20 @@ public final class Recordings {
         return labels;
     }
 
+    /** Gives the corpus the branch itself, as a whole clone has it, and no transcripts. */
+    public static void trackBranch(Path clone, Corpus corpus) {
+        corpus.git().require("update-ref", "refs/remotes/origin/" + BRANCH, tipOfBranch(corpus.git(clone)));
+    }
+
+    private static String tipOfBranch(Git git) {
+        return git.require("for-each-ref", "--format=%(objectname)", "refs/**/" + BRANCH).lines().stream()
+                .findFirst()
+                .orElseThrow(() ->
+                        new RekalException("the clone has no " + BRANCH + " branch. Clone it with all its branches."));
+    }
+
     private static List<Recording> recordings(Git git) {
-        String branch =
-                git.require("for-each-ref", "--format=%(refname)", "refs/**/entire/checkpoints/v1").lines().stream()
-                        .findFirst()
-                        .orElseThrow(() -> new RekalException(
-                                "the clone has no entire/checkpoints/v1 branch. Clone it with all its branches."));
+        String branch = tipOfBranch(git);
         Map<String, String[]> entries = new TreeMap<>();
         for (String entry : git.require("ls-tree", "-r", "-l", "-z", branch).fields()) {
             String[] fields = entry.split("\\s+", 5);

@@ -14,6 +14,8 @@ public enum Part {
     MILLION,
     LINKS,
     REASONS,
+    /** Entire's branch as {@code rekal import} reads it, against its staged transcripts. */
+    IMPORT,
     DIGESTS,
     STANDING,
     NOTES,
