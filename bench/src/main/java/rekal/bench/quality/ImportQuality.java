@@ -15,10 +15,10 @@ public record ImportQuality(Driver staged, Driver imported, ResultTable report) 
     private static final double TOLERANCE = 0.02;
 
     public void run() {
-        ReasonQuality.prepare(staged);
-        imported.initWithVectorsOf(staged);
+        staged.initWithoutModel();
+        imported.initWithoutModel();
         imported.rekal("import", "entire/checkpoints");
-        imported.warm();
+        imported.rekal("index");
         Set<String> expected = sessions(staged);
         Set<String> found = sessions(imported);
         report.share(

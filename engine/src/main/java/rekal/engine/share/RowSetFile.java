@@ -1,6 +1,7 @@
 package rekal.engine.share;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,12 +12,13 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 
 /**
- * A set of row identities in a file, eight bytes each and in no order. It is replaced in one step. A team's may have millions,
- * so only {@link #read} makes an object for each.
+ * A set of row identities in a file, eight bytes each and in no order. A team's may have millions, so {@link #add} appends,
+ * and only {@link #read} makes an object for each. An {@code add} that is interrupted may have added some of its rows.
  */
 record RowSetFile(Path folder, String name) {
     Set<Long> read() {
@@ -40,11 +42,30 @@ record RowSetFile(Path folder, String name) {
                 .filter(at -> !held.get(at) && (at == 0 || sorted[at] != sorted[at - 1]))
                 .mapToLong(at -> sorted[at])
                 .toArray();
-        if (fresh.length > 0) {
-            long[] all = Arrays.copyOf(rows, rows.length + fresh.length);
-            System.arraycopy(fresh, 0, all, rows.length, fresh.length);
-            set(all);
+        if (fresh.length > 0 && rows.length == 0) {
+            set(fresh);
+        } else if (fresh.length > 0) {
+            writeAfter(rows.length, fresh);
         }
+    }
+
+    /** By position, so that it overwrites any part of a row that a killed process left at the end. */
+    private void writeAfter(int rows, long[] more) {
+        Path file = folder.resolve(name);
+        try (RandomAccessFile output = new RandomAccessFile(file.toFile(), "rw")) {
+            IoSteps.before(IoSteps.Step.WRITE, file);
+            output.seek((long) rows * Long.BYTES);
+            output.write(bytesOf(more));
+        } catch (IOException cause) {
+            throw RekalException.cannot("write " + file, cause);
+        }
+        SafeFiles.flush(file);
+    }
+
+    private static byte[] bytesOf(long[] rows) {
+        ByteBuffer bytes = ByteBuffer.allocate(rows.length * Long.BYTES);
+        bytes.asLongBuffer().put(rows);
+        return bytes.array();
     }
 
     /** For each of {@code rows} that {@code sorted} has, its first place there. */
@@ -63,10 +84,8 @@ record RowSetFile(Path folder, String name) {
     }
 
     void set(long[] rows) {
-        ByteBuffer bytes = ByteBuffer.allocate(rows.length * Long.BYTES);
-        bytes.asLongBuffer().put(rows);
         SafeFiles.replace(
-                SafeFiles.createFolder(folder).resolve(name), bytes.array(), PosixFilePermissions.fromString("rw-------"));
+                SafeFiles.createFolder(folder).resolve(name), bytesOf(rows), PosixFilePermissions.fromString("rw-------"));
     }
 
     private long[] load() {

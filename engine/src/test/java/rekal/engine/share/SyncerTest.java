@@ -13,10 +13,36 @@ import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
 import rekal.capture.json.JsonText;
+import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
 import rekal.engine.TeamScenario;
+import rekal.testkit.ClaudeTranscript;
 
 class SyncerTest extends TeamScenario {
+    @Test
+    @Tag("long")
+    void smallPacksAreStoredTogetherAndGiveWhatTheyGiveOneByOne() {
+        EngineRepository early = cloneFor("early", "early@example.com");
+        ClaudeTranscript session = repository.claude();
+        for (String word : List.of("Apple", "Birch", "Cedar")) {
+            work(word.equals("Birch") ? repository.claude() : session, word);
+            new CopyingWriter(repository).writeAll();
+            repository.git("push", "--quiet");
+            push(repository);
+            sync(early);
+        }
+        EngineRepository late = cloneFor("late", "late@example.com");
+
+        assertThat(sync(late).packs()).isEqualTo(3);
+
+        assertThat(late.rows("SELECT number FROM batches WHERE kind = 'sync'")).containsExactly("3");
+        assertThat(synced(late)).hasSize(6).isEqualTo(synced(early));
+        for (String query : List.of("id, title FROM sessions", "text FROM notes", "call_order, path FROM tool_calls")) {
+            String ordered = "SELECT " + query + " ORDER BY ALL";
+            assertThat(late.rows(ordered)).isNotEmpty().isEqualTo(early.rows(ordered));
+        }
+    }
+
     @Test
     @Tag("long")
     void aBadPackIsRefusedByNameAndTheRestGoOn() {

@@ -3,7 +3,6 @@ package rekal.index.line;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -93,20 +92,14 @@ public record LineIndex(Repository repository) {
         }
         String revisions = Stream.concat(tips.stream(), read.stream().map(tip -> "^" + tip))
                 .collect(Collectors.joining("\n", "", "\n"));
-        List<String> lacked = new ArrayList<>();
         try {
-            for (String sha : repository
+            return snapshot.lacks(repository
                     .git()
                     .feed(revisions, "rev-list", "--ignore-missing", "--no-merges", "-" + MOST_COMMITS, "--stdin")
-                    .lines()) {
-                if (!snapshot.has(sha)) {
-                    lacked.add(sha);
-                }
-            }
+                    .lines());
         } catch (IOException cause) {
             throw RekalException.cannot("read the index of the commits' lines", cause);
         }
-        return lacked;
     }
 
     /** Adds those of some commits that it lacks. The caller holds {@link Store.Lock#LINES}. */
@@ -119,12 +112,7 @@ public record LineIndex(Repository repository) {
                 new IndexWriterConfig().setCommitOnClose(false).setMergeScheduler(new SerialMergeScheduler());
         try (LineSnapshot before = stored.orElseGet(LineSnapshot::empty);
                 IndexWriter writer = new IndexWriter(directory(), config)) {
-            Set<String> unread = new LinkedHashSet<>();
-            for (String sha : commits) {
-                if (!before.has(sha)) {
-                    unread.add(sha);
-                }
-            }
+            Set<String> unread = new LinkedHashSet<>(before.lacks(commits));
             new History(repository).patches(List.copyOf(unread), patch -> {
                 unread.remove(patch.sha());
                 write(LineDocuments.of(patch), writer);

@@ -3,14 +3,15 @@ package rekal.index.line;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.MultiReader;
 import org.apache.lucene.index.PostingsEnum;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.util.BytesRef;
@@ -110,8 +111,25 @@ public final class LineSnapshot implements AutoCloseable {
         return reader.numDocs();
     }
 
-    boolean has(String sha) throws IOException {
-        return reader.docFreq(new Term(LineDocuments.SHA, sha)) > 0;
+    /** Those of some commits that it does not have, in their order. */
+    List<String> lacks(List<String> shas) throws IOException {
+        Set<String> lacked = new LinkedHashSet<>(shas);
+        for (LeafReaderContext leaf : reader.leaves()) {
+            TermsEnum terms = Terms.getTerms(leaf.reader(), LineDocuments.SHA).iterator();
+            // A step to the next term costs less than a seek, so the shorter of the two lists is walked.
+            if (leaf.reader().maxDoc() <= lacked.size()) {
+                for (BytesRef term = terms.next(); term != null; term = terms.next()) {
+                    lacked.remove(term.utf8ToString());
+                }
+            } else {
+                for (String sha : List.copyOf(lacked)) {
+                    if (terms.seekExact(new BytesRef(sha))) {
+                        lacked.remove(sha);
+                    }
+                }
+            }
+        }
+        return List.copyOf(lacked);
     }
 
     /** Whether a reading has failed, after which the index should be made anew. */
