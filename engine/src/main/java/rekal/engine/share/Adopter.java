@@ -124,7 +124,7 @@ final class Adopter {
         Tip tip = remote.commit(packs().files(), Tip.NONE);
         remote.push(address, tip.commit(), ref, found);
         noteAt(tip.commit());
-        // Another adopter of the same push has saved the state meanwhile.
+        // Read again, as another ref of the same push may have been written meanwhile.
         ShareState present = ShareState.of(remote);
         present.read.put(clone, tip);
         present.save();

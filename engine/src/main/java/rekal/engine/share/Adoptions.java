@@ -60,8 +60,7 @@ record Adoptions(Remote remote, Consumer<String> notes, Progress progress) {
                         .toList();
         if (clones.isEmpty()) {
             throw new RekalException("this clone has read no packs of '" + who + "' from " + remote.label()
-                    + ". Name an author's address or a clone's id, which this lists:"
-                    + "\nrekal query 'SELECT DISTINCT user_email, shared_by FROM sessions'");
+                    + ". Name an author's address or a clone's id. In 'rekal query', a session has them as user_email and shared_by.");
         }
         return clones;
     }

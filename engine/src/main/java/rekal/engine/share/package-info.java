@@ -5,6 +5,7 @@
  * {@code OutgoingRows} in what words; exports and digests reach both through {@code CommitTurns}. {@code Pusher} sends
  * the {@code UnsharedRows}, and takes back what {@code Withdrawals} finds. {@code Syncer} adds teammates' packs. A
  * {@code Bundle} has packs in a file, for a machine that cannot push, and {@code BundleReader} adds those.
+ * {@code Adoptions} takes over the refs of those who have left, with an {@code Adopter} for each.
  *
  * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core}, {@code engine.integrity},
  * {@code engine.merge} and {@code engine.migration}, and the modules {@code agents}, {@code capture}, {@code index}
