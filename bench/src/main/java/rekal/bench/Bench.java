@@ -30,6 +30,7 @@ import rekal.bench.notes.NotesOnlySharing;
 import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.ErrorSearch;
 import rekal.bench.quality.HookReplay;
+import rekal.bench.quality.ImportQuality;
 import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.ReasonQuality;
 import rekal.bench.quality.Retrieval;
@@ -46,6 +47,7 @@ import rekal.bench.speed.HistoryCost;
 import rekal.bench.speed.ModelCost;
 import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
+import rekal.bench.speed.TeamCost;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
@@ -103,6 +105,9 @@ public final class Bench implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES} (default: all but million).")
     Set<Part> parts = EnumSet.complementOf(EnumSet.of(Part.MILLION));
 
+    @Option(names = "--teammates", paramLabel = "N", description = "How many the part team has (default: 50).")
+    int teammates = 50;
+
     @Mixin
     CheckOptions check = new CheckOptions();
 
@@ -146,6 +151,9 @@ public final class Bench implements Callable<Integer> {
         if (Set.of(Part.UPGRADE, Part.COMMANDS).containsAll(parts) && earlier == null) {
             throw new RekalException("the parts upgrade and commands need --earlier PATH.");
         }
+        if (teammates < 1) {
+            throw new RekalException("--teammates must be at least 1.");
+        }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
         ResultTable report = new ResultTable(System.out);
@@ -164,6 +172,14 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.REASONS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new ReasonQuality(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.IMPORT)) {
+                SafeFiles.delete(folder.resolve("import"));
+                try (Driver driver = new Driver(real, programs.rekal());
+                        Driver imported = driver.in(Corpus.obtain(
+                                folder.resolve("import"), source, corpus -> Recordings.trackBranch(source, corpus)))) {
+                    new ImportQuality(driver, imported, report).run();
                 }
             }
             if (parts.contains(Part.DIGESTS)) {
@@ -290,6 +306,9 @@ public final class Bench implements Callable<Integer> {
                                 new Driver(Corpus.withoutCode(folder.resolve("share"), _ -> {}), programs.rekal())) {
                     new ShareCost(driver, report).run(texts);
                 }
+            }
+            if (parts.contains(Part.TEAM)) {
+                new TeamCost(programs.rekal(), teammates, report).run(folder.resolve("team"));
             }
             if (parts.contains(Part.SOAK)) {
                 SafeFiles.delete(folder.resolve("soak"));

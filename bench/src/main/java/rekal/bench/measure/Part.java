@@ -14,6 +14,8 @@ public enum Part {
     MILLION,
     LINKS,
     REASONS,
+    /** Entire's branch as {@code rekal import} reads it, against its staged transcripts. */
+    IMPORT,
     DIGESTS,
     STANDING,
     NOTES,
@@ -34,6 +36,8 @@ public enum Part {
     FLOORS,
     TRUST,
     SHARE,
+    /** Syncs in a large team. */
+    TEAM,
     SOAK,
     /** Commits, against an earlier build. */
     UPGRADE,
