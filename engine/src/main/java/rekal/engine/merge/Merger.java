@@ -227,13 +227,19 @@ public final class Merger {
     public void retract(List<LedgerRow> records, SealedRows.Origin origin, Erasure erasure) {
         Map<Long, LedgerRow> current =
                 records.stream().collect(Collectors.toMap(LedgerRow::identity, record -> record, (_, last) -> last));
-        List<String> sessions =
-                records.stream().map(LedgerRow::sessionId).distinct().toList();
+        // An outline stands for every revision of its turn.
+        Set<Long> forgottenOutlines = records.stream()
+                .filter(record -> record.isOutline() && record.isForgotten())
+                .map(LedgerRow::identity)
+                .collect(Collectors.toSet());
+        List<String> sessions = records.stream().map(LedgerRow::sessionId).distinct().toList();
         for (Table table : records.stream().map(LedgerRow::table).distinct().toList()) {
             for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions, origin)) {
                 LedgerRow now = current.get(row.record().identity());
                 if (now != null) {
                     erasure.replace(row, row.record().retractedTo(now));
+                } else if (table == Table.TURN_RECORDS && forgottenOutlines.contains(row.record().outline().identity())) {
+                    erasure.replace(row, row.record().forgotten());
                 }
             }
         }

@@ -2,9 +2,11 @@ package rekal.engine.share;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.ChainHead;
+import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.SyncedRows;
 import rekal.capture.store.SafeFiles;
@@ -40,8 +42,12 @@ record AdoptedRefs(Path folder) {
     /** Whether any of them may still hold text that the ledger has lost. */
     boolean mayHoldLostText(Ledger ledger) {
         return all().entrySet().stream()
-                .anyMatch(ref -> new SyncedRows(ledger, ref.getKey())
-                        .lostTextSince(ref.getValue().batchIn(ledger)));
+                .filter(ref -> Erasure.anySince(ledger, ref.getValue().batchIn(ledger)))
+                .anyMatch(ref -> {
+                    Set<Long> held = new ShareState(folder).heldBy(ref.getKey()).read();
+                    return AdoptedRows.erasedSince(SyncedRows.among(ledger, held), ref.getValue().batchIn(ledger))
+                            .anyMatch(row -> ShareState.hasLeft(row, held));
+                });
     }
 
     private Path file() {

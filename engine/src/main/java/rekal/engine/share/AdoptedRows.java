@@ -36,8 +36,7 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
                 .filter(row -> row.table() != Table.TITLE_RECORDS || titles.add(row.identity()))
                 .toList();
         Map<Long, LedgerRow> erased = new HashMap<>();
-        Stream.concat(Pack.TABLES.stream(), NoteRows.TABLES.stream())
-                .flatMap(table -> synced.erased(table).stream())
+        erasedSince(synced, 0)
                 .forEach(row -> erased.put(row.identity(), row));
         List<LedgerRow> local = new Merger(synced.ledger(), repository).localized(rows);
         List<LedgerRow> retracted = IntStream.range(0, rows.size())
@@ -47,15 +46,15 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
     }
 
     /**
-     * From the ledger, for a ref that is gone.
+     * From the ledger, for a ref that is gone. While only notes are shared, its talk does not return to the remote.
      *
-     * @param seen what packs on this remote have held. A bundle may name any clone, and an id may be used on two remotes
+     * @param held what its packs had. The ledger may have more of the same sessions, from a bundle or another remote
      */
-    static AdoptedRows ofLedger(SyncedRows synced, Set<Long> seen, Repository repository) {
-        Map<String, List<LedgerRow>> talk = rowsOf(Pack.TABLES, synced, seen).stream()
+    static AdoptedRows ofLedger(SyncedRows synced, Set<Long> held, Repository repository) {
+        Map<String, List<LedgerRow>> talk = rowsOf(Pack.TABLES, synced, held).stream()
                 .filter(row -> row.table() != Table.SESSION_RECORDS)
                 .collect(Collectors.groupingBy(LedgerRow::sessionId));
-        Map<String, List<NoteRows>> calls = NoteRows.among(rowsOf(NoteRows.TABLES, synced, seen)).stream()
+        Map<String, List<NoteRows>> calls = NoteRows.among(rowsOf(NoteRows.TABLES, synced, held)).stream()
                 .collect(Collectors.groupingBy(call -> call.rows().getFirst().sessionId()));
         Set<String> ids = new HashSet<>(talk.keySet());
         ids.addAll(calls.keySet());
@@ -71,13 +70,23 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
             }
         }
         rows.addAll(notes);
-        return of(rows, rows, repository);
+        AdoptedRows whole = of(rows, rows, repository);
+        return repository.settings().sharesOnlyNotes()
+                ? new AdoptedRows(whole.parts.stream().map(WithoutTalk::ofShared).toList(), whole.lostText)
+                : whole;
     }
 
-    private static List<LedgerRow> rowsOf(List<Table> tables, SyncedRows synced, Set<Long> seen) {
+    /** The rows of the shared tables that lost text after a batch. */
+    static Stream<LedgerRow> erasedSince(SyncedRows synced, long batch) {
+        return Stream.concat(Pack.TABLES.stream(), NoteRows.TABLES.stream())
+                .flatMap(table -> synced.erasedSince(table, batch).stream());
+    }
+
+    private static List<LedgerRow> rowsOf(List<Table> tables, SyncedRows synced, Set<Long> held) {
         return tables.stream()
                 .flatMap(table -> synced.of(table).stream())
-                .filter(row -> seen.contains(row.identity()))
+                .map(row -> row.table() == Table.TURN_RECORDS && !held.contains(row.identity()) ? row.outline() : row)
+                .filter(row -> held.contains(row.identity()))
                 .map(row -> row.withError(null))
                 .toList();
     }
@@ -111,12 +120,6 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
             }
         }
         return parts;
-    }
-
-    /** Whether any turn has its words, or any call its command. */
-    boolean holdTalk() {
-        return rows().filter(row -> row.table() == Table.TURN_RECORDS || row.table() == Table.CALL_RECORDS)
-                .anyMatch(row -> !row.expired().isSameAs(row));
     }
 
     List<String> authors() {

@@ -3,6 +3,7 @@ package rekal.engine.share;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
@@ -48,10 +49,11 @@ final class Adopter {
         found = refs.getOrDefault(ref, "");
         List<LedgerRow> packed = isGone() ? List.of() : fetchRows();
         reading = Ledger.read(store, ledger -> {
-            SyncedRows synced = new SyncedRows(ledger, clone);
+            Set<Long> held = state.heldBy(clone).read();
+            SyncedRows synced = SyncedRows.among(ledger, held);
             return new Reading(
                     isGone()
-                            ? AdoptedRows.ofLedger(synced, state.rows(ShareState.Rows.SEEN), repository)
+                            ? AdoptedRows.ofLedger(synced, held, repository)
                             : AdoptedRows.ofPacks(packed, synced, repository),
                     new ChainHead.Mark(ledger.lastBatch(), ledger.fingerprint(ledger.lastBatch())));
         });
@@ -90,8 +92,8 @@ final class Adopter {
         if (reading.rows().parts().isEmpty()) {
             throw new RekalException(gone + "this ledger has nothing that came from it. Another teammate's may.");
         }
-        if (repository.settings().sharesOnlyNotes() && reading.rows().holdTalk()) {
-            throw new RekalException(gone + "it held talk, which stays here while rekal.share is notes.");
+        if (!remote.mayGetMore()) {
+            throw new RekalException(gone + "nothing is shared there now.");
         }
         ForgottenSecrets.of(repository).requireRecognised();
     }
@@ -112,7 +114,7 @@ final class Adopter {
                 clone,
                 reading.rows().authors(),
                 isGone(),
-                new Outgoing(remote.label(), ref, false, rewrites(), packs().sessions(), packs().bytes()));
+                new Outgoing(remote.label(), ref, false, rewrites(), repository.settings().sharesOnlyNotes(), packs().sessions(), packs().bytes()));
     }
 
     /** Writes the ref if it needs that, unless it has moved since it was read. From then on it counts as adopted. */

@@ -11,6 +11,7 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SyncedRows;
 import rekal.capture.store.Store;
 
@@ -55,14 +56,20 @@ record Adoptions(Remote remote, Consumer<String> notes, Progress progress) {
         }
         List<String> clones = known.contains(id)
                 ? List.of(id)
-                : Ledger.read(store(), ledger -> SyncedRows.clonesOf(ledger, who)).stream()
-                        .filter(known::contains)
-                        .toList();
+                : withSessionsOf(who, known, state);
         if (clones.isEmpty()) {
             throw new RekalException("this clone has read no packs of '" + who + "' from " + remote.label()
                     + ". Name an author's address or a clone's id. In 'rekal query', a session has them as user_email and shared_by.");
         }
         return clones;
+    }
+
+    private List<String> withSessionsOf(String email, Set<String> clones, ShareState state) {
+        List<String> sessions = Ledger.read(store(), ledger -> SyncedRows.ofAuthor(ledger, email).sessions());
+        return clones.stream()
+                .filter(clone -> state.heldBy(clone).hasAny(sessions.stream().mapToLong(LedgerRow::identityOfSession)))
+                .sorted()
+                .toList();
     }
 
     /** Writes each adopted ref again that is gone, or holds text that has been lost here. One that fails does not stop the others. */

@@ -88,9 +88,16 @@ final class Pusher {
         return pusher;
     }
 
-    /** Prepares only to take back. Unless turns were rewound, that needs no stories, which are slow to make. */
-    static Pusher prepareRetraction(Remote remote, Supplier<CommitStories> source) {
+    /** Prepares only to take back; empty if the remote has nothing of this clone's, and is to get nothing.
+     * Unless turns were rewound, that needs no stories, which are slow to make. */
+    static Optional<Pusher> prepareRetraction(Remote remote, Supplier<CommitStories> source) {
         Pusher pusher = new Pusher(remote);
+        if (pusher.remoteTip().isEmpty() && !remote.mayGetMore()) {
+            // Somebody has cleared it. Writing the ref anew would put back all that was not forgotten.
+            pusher.state.url = "";
+            pusher.state.save();
+            return Optional.empty();
+        }
         Set<String> inDoubt = pusher.sessionsInDoubt();
         if (!inDoubt.isEmpty()) {
             pusher.withdraw(source.get(), inDoubt, Set.of());
@@ -98,7 +105,7 @@ final class Pusher {
         // A corrected note may go along, and must not pass for a yes to ordinary pushes.
         pusher.byName = pusher.first;
         pusher.pack(UnsharedRows.NONE, Optional.empty());
-        return pusher;
+        return Optional.of(pusher);
     }
 
     private String remoteTip() {

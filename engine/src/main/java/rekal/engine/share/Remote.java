@@ -57,6 +57,12 @@ record Remote(
         repository = repository.in(RemoteAddress.baseOf(repository));
     }
 
+    /** False for a remote that was used earlier, and while a policy waits. Such a one only has text taken back from it. */
+    boolean mayGetMore() {
+        return !PolicyHold.isOn(repository())
+                && find(repository()).map(Remote::url).equals(Optional.of(url()));
+    }
+
     static Optional<Remote> find(Repository repository) {
         Settings settings = repository.settings();
         Map<String, String> remotes = settings.remotes();

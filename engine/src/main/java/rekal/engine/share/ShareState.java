@@ -166,7 +166,7 @@ final class ShareState {
                 .toList();
     }
 
-    /** Leaves out the states that were inherited from another clone, and whose remote has not been used since. */
+    /** Leaves out the states that were inherited from another clone, or whose remote was found cleared, until that remote is used again. */
     static List<ShareState> withAddress(Repository repository) {
         return all(repository).stream().filter(state -> !state.url.isEmpty()).toList();
     }
@@ -226,6 +226,11 @@ final class ShareState {
 
     void set(Rows kind, Collection<Long> rows) {
         file(kind).set(rows.stream().mapToLong(Long::longValue).toArray());
+    }
+
+    /** The rows that another clone's packs had when they were read, whether or not the ledger had them already. */
+    RowSetFile heldBy(String clone) {
+        return new RowSetFile(folder.resolve("held"), clone);
     }
 
     RowSetFile file(Rows kind) {

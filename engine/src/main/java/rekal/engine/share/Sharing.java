@@ -86,6 +86,7 @@ public final class Sharing {
      * not. From then on each push writes them again if they are gone, or hold text that this ledger has lost.
      */
     public Optional<List<Adoption>> adopt(String who, Predicate<List<Adoption>> approved, Progress progress) {
+        PolicyHold.check(repository);
         Remote remote = Remote.require(repository);
         try (FileMutex.Held _ = lock()) {
             List<Adopter> adopters = new Adoptions(remote, notes, progress).prepare(who);
@@ -100,6 +101,7 @@ public final class Sharing {
 
     /** Syncs, and tells what {@link #adopt} would take over. */
     public List<Adoption> previewAdoption(String who, Progress progress) {
+        PolicyHold.check(repository);
         Remote remote = Remote.require(repository);
         try (FileMutex.Held _ = lock()) {
             return new Adoptions(remote, notes, progress)
@@ -207,8 +209,8 @@ public final class Sharing {
         for (Remote remote : remotesWhere(
                 packs -> packs.mayHoldForgottenText() || packs.describe().isPresent())) {
             try {
-                done.accept(locked(() -> Pusher.prepareRetraction(remote, () -> stories(Progress.NONE))
-                        .send()));
+                locked(() -> Pusher.prepareRetraction(remote, () -> stories(Progress.NONE)).map(Pusher::send))
+                        .ifPresent(done);
             } catch (RekalException failure) {
                 failed.accept(failure);
             }

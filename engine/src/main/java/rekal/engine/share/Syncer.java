@@ -189,6 +189,7 @@ final class Syncer {
         List<LedgerRow> records = merger.merge(
                 IncomingNotes.fitting(rows, ledger), new Batch().from(last.cloneId(), last.number()), "sync");
         records.stream().flatMap(ShareState::marksOf).forEach(seen::add);
+        state.heldBy(last.cloneId()).add(records.stream().mapToLong(LedgerRow::identity));
         if (last.replaces()) {
             merger.retract(records, SealedRows.Origin.TEAMMATES, erasure);
         }

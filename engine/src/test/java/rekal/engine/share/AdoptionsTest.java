@@ -214,11 +214,9 @@ class AdoptionsTest extends TeamScenario {
         assertThat(reachablePacks()).contains("Birch class").doesNotContain("Apple");
         deleteRef();
 
-        List<String> told = new ArrayList<>();
-        heir.withEngine(engine -> new Sharing(engine, told::add).push(_ -> true, Progress.NONE));
+        push(heir);
 
-        assertThat(told).anyMatch(note -> note.contains(ref) && note.contains("rekal.share is notes"));
-        assertThatThrownBy(() -> adopt(heir, id)).hasMessageContaining("rekal.share is notes");
-        assertThat(tip()).isEmpty();
+        assertThat(reachablePacks()).contains("Birch.java", "[NOT SHARED]", "noted The Birch class").doesNotContain("\"assistant\",\"content\":\"The");
+        assertThat(heir.everythingStored()).contains("Birch class");
     }
 }

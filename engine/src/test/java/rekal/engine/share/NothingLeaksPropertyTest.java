@@ -121,6 +121,7 @@ class NothingLeaksPropertyTest extends TeamScenario {
                 entry("forget", this::forgetAMarker),
                 entry("forget a turn", this::forgetATurn),
                 entry("hostile policy", this::meetAHostilePolicy),
+                entry("share only notes", this::shareOnlyNotes),
                 entry("clone", this::cloneAnew),
                 entry("push", this::pushAll),
                 entry("push again", this::pushAll),
@@ -351,6 +352,19 @@ class NothingLeaksPropertyTest extends TeamScenario {
                 OutgoingNotesTest.passedOn(repository, start + "..HEAD").toString();
         assertNoneThatMustStay(prompts + passedOn);
         assertNone(passedOn, unpushed);
+    }
+
+    /** By each way of sharing. What left earlier may be sent again, so the marker is a new one. */
+    private void shareOnlyNotes() {
+        String uncited = marker(new ArrayList<>());
+        repository.git("config", "rekal.share", "notes");
+        writeAndCommit(() -> next(session).assistant("Written as " + uncited).shell("make " + uncited, ""));
+        new CopyingWriter(repository, statement -> !statement.contains(uncited)).writeAll();
+        pushAll();
+        naming(() -> unreliably(() -> pushByName(repository, session.id)));
+        forgetAMarker();
+        assertThat(everyPack() + bundle(List.of())).as("%s", history).doesNotContain(uncited);
+        repository.git("config", "--unset", "rekal.share");
     }
 
     /** Nobody accepts it. The team then takes it out, so that later steps share again. */
