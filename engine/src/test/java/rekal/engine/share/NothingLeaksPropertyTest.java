@@ -96,6 +96,8 @@ class NothingLeaksPropertyTest extends TeamScenario {
         Sandbox.write(repository.home.resolve(".config/git/ignore"), ".aider*\n");
         clones.add(repository);
         session = repository.claude(repository.root);
+        // It was started above the repository, so only an edit makes it one of its sessions.
+        writeAndCommit();
     }
 
     private Map<String, Runnable> actions() {
