@@ -92,7 +92,7 @@ public final class StatusCheck {
             new Sharing(engine)
                     .awaitingRetraction()
                     .forEach(remote ->
-                            problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
+                            problems.add(remote + " still has text that was forgotten or has expired. 'rekal push' takes it back."));
             problems.addAll(Withdrawals.problems(repository));
             problems.addAll(new Sharing(engine).goneRefs());
             new ForgottenSecrets(store, repository.environment().home())

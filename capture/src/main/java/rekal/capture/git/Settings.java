@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.policy.Policy;
+import rekal.capture.policy.PolicyFile;
 import rekal.capture.policy.PolicyState;
 import rekal.capture.policy.Retention;
 
@@ -176,12 +177,15 @@ public record Settings(Map<String, List<String>> values, Map<String, List<Origin
 
     /** Whether the worker shares after each push, and syncs after each pull. */
     public boolean share() {
-        return sharesOnlyNotes() || (values.containsKey("rekal.share") && flag("rekal.share", "true, notes or false"));
+        return last("rekal.share").filter("notes"::equalsIgnoreCase).isPresent()
+                || (values.containsKey("rekal.share") && flag("rekal.share", "true, notes or false"));
     }
 
-    /** Whether {@code rekal.share} keeps the talk at home, however a push is started. */
+    /** Whether {@code rekal.share} keeps the talk at home, however a push is started. A mistyped value does. */
     public boolean sharesOnlyNotes() {
-        return last("rekal.share").filter("notes"::equalsIgnoreCase).isPresent();
+        return last("rekal.share")
+                .filter(value -> PolicyFile.normal(Policy.SHARE, value).orElse("notes").equals("notes"))
+                .isPresent();
     }
 
     /** How long talk is kept. */

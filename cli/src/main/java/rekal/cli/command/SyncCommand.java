@@ -39,7 +39,7 @@ final class SyncCommand extends Action {
             console.json(incoming);
         } else if (incoming.forgotten() > 0) {
             teller.accept(summary(incoming) + " " + Text.count(incoming.forgotten(), "row")
-                    + " lost text that their author has forgotten or corrected.");
+                    + " lost text that their author has forgotten, corrected or let expire.");
         } else {
             teller.accept(summary(incoming));
         }

@@ -120,6 +120,17 @@ class WithoutTalkTest extends NoteScenario {
     }
 
     @Test
+    void aMistypedSettingSharesNoTalk() {
+        repository.git("config", "rekal.share", "note");
+        workAndNote("Retry");
+
+        pushCodeAndTurns();
+
+        assertThat(everyPack()).contains("noted " + REASON).doesNotContain(TALK);
+        assertThat(problems(repository)).anyMatch(problem -> problem.contains("true, notes or false"));
+    }
+
+    @Test
     void talkFollowsOnceItIsAllowedAfterAQuestionAndNothingIsDoubled() {
         workAndNote("Retry");
         pushCodeAndTurns();
