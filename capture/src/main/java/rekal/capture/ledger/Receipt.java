@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of {@code batches}: one link of the chain.
  *
- * @param cloneId with {@code number}, this clone and the batch's own number, or a teammate's clone and its pack
+ * @param cloneId with {@code number}, this clone and the batch's own number, or a teammate's clone and the batch's last pack
  * @param micros its time as the {@code ts} column has it
  * @param previous the hash of the receipt before, or of the ledger's {@link Origin}
  */

@@ -1,7 +1,9 @@
 package rekal.cli.command;
 
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import picocli.CommandLine.Command;
+import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
 import rekal.cli.output.Console;
@@ -46,12 +48,16 @@ final class CheckpointCommand extends Action {
     }
 
     static void linkAndEmbed(Engine engine, Console console) {
+        linkAndEmbed(engine, console, Indexing::link);
+    }
+
+    static void linkAndEmbed(Engine engine, Console console, BiConsumer<Indexing, Progress> linking) {
         if (new Installation(engine).wakeWorker()) {
             return;
         }
         try {
             Indexing indexing = new Indexing(engine);
-            indexing.link(console.progress());
+            linking.accept(indexing, console.progress());
             indexing.indexCommits(console.progress());
             indexing.embed(console.progress());
         } catch (RekalException failure) {

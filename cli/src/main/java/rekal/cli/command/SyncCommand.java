@@ -6,6 +6,7 @@ import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 import rekal.engine.share.Incoming;
 import rekal.engine.share.Sharing;
 
@@ -16,6 +17,9 @@ import rekal.engine.share.Sharing;
         },
         footer = "  rekal sync")
 final class SyncCommand extends Action {
+    /** Counting lines ahead walks through all of a team's sessions, which so few new ones are not worth. */
+    private static final int FEW_SESSIONS = 10;
+
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
@@ -38,8 +42,10 @@ final class SyncCommand extends Action {
         } else {
             console.print(summary(incoming));
         }
-        if (incoming.sessions() + incoming.forgotten() > 0) {
+        if (incoming.sessions() > FEW_SESSIONS || incoming.forgotten() > 0) {
             CheckpointCommand.linkAndEmbed(engine, console);
+        } else if (incoming.sessions() > 0) {
+            CheckpointCommand.linkAndEmbed(engine, console, Indexing::linkWithoutCounting);
         }
         return incoming.refused().isEmpty() ? DONE : NOTHING;
     }

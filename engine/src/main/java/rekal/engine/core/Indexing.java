@@ -45,6 +45,11 @@ public final class Indexing {
         caches.links().prepare(repository, progress);
     }
 
+    /** Only links. A session's lines are then counted by the first command that shows it. */
+    public void linkWithoutCounting(Progress progress) {
+        caches.links().complete(repository, progress);
+    }
+
     /** Indexes the message of every commit, and then the lines of the newer ones. */
     public void indexCommits(Progress progress) {
         caches.messages().complete(repository, progress);

@@ -11,9 +11,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.Store;
 import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
 import rekal.engine.TeamScenario;
+import rekal.engine.integrity.Purge;
 import rekal.engine.integrity.Unwanted;
 import rekal.testkit.ClaudeTranscript;
 
@@ -114,6 +122,24 @@ class AdoptionsTest extends TeamScenario {
         assertThat(problems(heir)).isEmpty();
         assertThat(synced(old)).hasSize(6).isEqualTo(synced(heir));
         assertThat(old.everythingStored()).doesNotContain("Apple class");
+    }
+
+    @Test
+    void talkThatExpiresForTheHeirLeavesTheRefAndItsNotesStay() {
+        adopt(heir, id);
+        Store store = Store.of(heir.open());
+        Erasure erasure = new Erasure();
+        Ledger.read(store, ledger -> SealedRows.all(ledger, Table.TURN_RECORDS))
+                .forEach(turn -> erasure.replace(turn, turn.record().expired()));
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
+            Purge.run(heir.open(), erasure, Progress.NONE);
+        }
+
+        push(heir);
+
+        EngineRepository hire = cloneFor("hire", "hire@example.com");
+        assertThat(synced(hire)).hasSize(4).containsOnly(Redactor.EXPIRED);
+        assertThat(hire.rows(NOTES)).hasSize(4);
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.lucene.codecs.Codec;
 import org.apache.lucene.codecs.CodecUtil;
 import org.apache.lucene.index.SegmentReader;
+import org.apache.lucene.store.ChecksumIndexInput;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.FilterDirectory;
@@ -115,10 +116,15 @@ public record IndexFolder(Store store, boolean mapped) {
     /** Checks a segment's checksums. Reading through the reader's own mapping would make the whole of it resident. */
     static void verify(SegmentReader segment) throws IOException {
         Path folder = ((FSDirectory) FilterDirectory.unwrap(segment.directory())).getDirectory();
+        byte[] buffer = new byte[1 << 16];
         try (Directory unmapped = new NIOFSDirectory(folder, NoLockFactory.INSTANCE)) {
             for (String name : segment.getSegmentInfo().info.files()) {
-                try (IndexInput input = unmapped.openInput(name, IOContext.READONCE)) {
-                    CodecUtil.checksumEntireFile(input);
+                try (ChecksumIndexInput input = unmapped.openChecksumInput(name)) {
+                    // Lucene's own check would read a kilobyte with each system call.
+                    for (long left = input.length() - CodecUtil.footerLength(); left > 0; left -= buffer.length) {
+                        input.readBytes(buffer, 0, (int) Math.min(left, buffer.length));
+                    }
+                    CodecUtil.checkFooter(input);
                 }
             }
         } catch (NoSuchFileException _) {

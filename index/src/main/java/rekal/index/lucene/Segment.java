@@ -30,6 +30,9 @@ public final class Segment {
     /** Up to this size a segment's checksums are verified when it is loaded, which takes a few milliseconds. */
     private static final int VERIFIED_DOCUMENTS = 50_000;
 
+    /** Whoever asks for the work of more sessions than this wants that of all, which one pass reads sooner. */
+    private static final int SINGLE_READS = 100;
+
     private final int[] sessions;
     private final byte[] roles;
     private final short[] lengths;
@@ -77,6 +80,9 @@ public final class Segment {
 
     /** What a session did to the code. It is read when it is first asked for. */
     synchronized CodeChanges work(LeafReader reader, int doc) throws IOException {
+        if (works.size() == SINGLE_READS && !works.containsKey(doc)) {
+            readAllWork(reader);
+        }
         CodeChanges work = works.get(doc);
         if (work == null) {
             BinaryDocValues values = DocValues.getBinary(reader, Documents.WORK);
@@ -87,6 +93,15 @@ public final class Segment {
             works.put(doc, work);
         }
         return work;
+    }
+
+    private void readAllWork(LeafReader reader) throws IOException {
+        BinaryDocValues values = DocValues.getBinary(reader, Documents.WORK);
+        for (int doc = values.nextDoc(); doc != DocIdSetIterator.NO_MORE_DOCS; doc = values.nextDoc()) {
+            if (!works.containsKey(doc)) {
+                works.put(doc, WorkCodec.read(values.binaryValue()));
+            }
+        }
     }
 
     public int size() {
