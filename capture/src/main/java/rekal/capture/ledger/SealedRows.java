@@ -93,9 +93,11 @@ public final class SealedRows {
     }
 
     public static List<SealedRow> withKeys(Ledger ledger, Table table, Collection<UUID> keys, Origin origin) {
-        return keys.isEmpty()
+        String condition = "record_key IN " + Sql.amongKeys(keys) + origin.condition();
+        // To select whole rows DuckDB reads every row's text, and the keys of a new pack are mostly not there.
+        return keys.isEmpty() || ledger.number("SELECT count(*) FROM " + table.label() + " WHERE " + condition) == 0
                 ? List.of()
-                : where(ledger, table, "record_key IN " + Sql.amongKeys(keys) + origin.condition());
+                : where(ledger, table, condition);
     }
 
     /** All rows about one session, table by table. */
