@@ -214,6 +214,10 @@ final class BatchBuilder {
         OpenSession session = sessions.find(keyed.session());
         String holder = known.sessionOf(keyed.key());
         if (holder != null) {
+            KnownRecords.Turn stored = known.turn(keyed.key());
+            if (session != null && stored != null && stored.content().equals(Redactor.NOT_SHARED)) {
+                session.fill(stored.index());
+            }
             revise(keyed, holder, session != null && session.id().equals(holder));
         } else if (session != null) {
             known.add(keyed.key(), session.id());

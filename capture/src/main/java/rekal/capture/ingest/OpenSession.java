@@ -39,6 +39,7 @@ final class OpenSession {
     private @Nullable List<TurnOutline> stored;
     private int turns;
     private int calls;
+    private int filled = -1;
 
     OpenSession(String id, SessionEnd end, Ledger ledger) {
         this.id = id;
@@ -56,7 +57,12 @@ final class OpenSession {
 
     /** The turn that a tool call follows. */
     int lastTurn() {
-        return Math.max(0, turns - 1);
+        return Math.max(0, filled >= 0 ? filled : turns - 1);
+    }
+
+    /** Hears that a turn which had come without its words was read. The calls that are new follow that one. */
+    void fill(int turn) {
+        filled = turn;
     }
 
     int nextCall() {
@@ -65,6 +71,7 @@ final class OpenSession {
 
     /** Takes a turn, and returns its index. */
     int add(Event.Turn turn) {
+        filled = -1;
         added.add(new TurnOutline(turns, turn.key(), turn.role(), turn.time(), TurnOutline.NEW));
         if (turns == 0) {
             suggest(TitleKind.OPENING, turn.text());

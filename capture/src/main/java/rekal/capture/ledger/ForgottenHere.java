@@ -121,8 +121,8 @@ public final class ForgottenHere {
     /** A row that was stored after the {@code forget} has a mark where the text was, unless it lost only line hashes or has expired. */
     private boolean cameWithoutTheText(LedgerRow row) {
         String said = row.content() + row.command();
-        return (said.isEmpty() || said.contains(Redactor.MARK) || row.isExpired())
-                && withoutPieces(row).isSameAs(row);
+        return (said.isEmpty() || said.contains(Redactor.MARK) || row.isExpired() || row.isOutline())
+ && withoutPieces(row).isSameAs(row);
     }
 
     private Set<String> sessionsWithLosses(Ledger ledger) {

@@ -59,7 +59,8 @@ public final class Sessions {
     /** The sessions that may have changed before their end after a batch: a turn was rewritten, or came from another clone. */
     public Set<String> revisedSince(long batch) {
         return Set.copyOf(ledger.select("""
-                SELECT session_id FROM turn_records WHERE batch > $1 AND revision > 0
+                SELECT session_id FROM turn_records WHERE batch > $1
+                    AND (revision > 0 OR id IN (SELECT id FROM turn_records WHERE revision < 0))
                 UNION SELECT session_id FROM (SELECT session_id, batch FROM turn_records UNION ALL SELECT session_id, batch FROM call_records)
                 WHERE batch > $1 AND batch IN (SELECT batch FROM batches WHERE batch > $1 AND kind IN ('sync', 'merge'))""", row -> row.text(1), batch));
     }

@@ -113,7 +113,7 @@ record ForgetText(Console console) {
         }
         if (done.othersHold()) {
             console.print(
-                    "  packs       of another clone. Forget it there too; if that clone is gone, delete its refs/rekal/packs/ID from the remote.");
+                    "  packs       of another clone. Forget it there too; if that clone is gone, 'rekal push --adopt ID' takes it back.");
         }
         notSearched.forEach(cause -> console.print("Not searched, so it may be there too: " + Text.oneLine(cause)));
         if (secret || (done.rows() > 0 && !(unwanted instanceof Unwanted.Talk))) {

@@ -45,7 +45,7 @@ public record SharedRef(Path folder) {
             return;
         }
         Path target = SafeFiles.createFolder(placeIn(shares));
-        for (String name : List.of("sent", "withdrawn", "named", "abridged")) {
+        for (String name : List.of("sent", "withdrawn", "named", "abridged", "former")) {
             try {
                 Path rows = folder.resolve(name);
                 byte[] bytes = Files.exists(rows) ? Files.readAllBytes(rows) : new byte[0];

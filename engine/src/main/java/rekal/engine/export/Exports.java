@@ -116,7 +116,10 @@ public record Exports(ReadView view) {
         Set<String> quotable = new HashSet<>();
         CommitTurns.Found found = CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view);
         for (CommitTurns told : found.sessions()) {
-            sections.add(section(told.title(), told.session(), told.commits(), told.turns()));
+            List<StoredTurn> spoken = told.turns().stream()
+                    .filter(turn -> !Redactor.isPlaceholder(turn.content()))
+                    .toList();
+            sections.add(section(told.title(), told.session(), told.commits(), spoken));
             told.unchanged().forEach(turn -> quotable.add(told.session().id() + "/" + turn));
         }
         if (sections.isEmpty()) {

@@ -1,16 +1,21 @@
 package rekal.engine.share;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.ForgottenHere;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.NoteErasure;
 import rekal.capture.ledger.NoteRows;
@@ -29,7 +34,7 @@ import rekal.engine.merge.Merger;
  */
 record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
     /** From the rows of the ref's own packs. So nothing is added to the remote, and nothing is dropped that the ledger had from elsewhere. */
-    static AdoptedRows ofPacks(List<LedgerRow> packed, SyncedRows synced, Repository repository) {
+    static AdoptedRows ofPacks(List<LedgerRow> packed, SyncedRows synced, Set<Long> held, Repository repository) {
         // Each pack names a title again. A reader keeps the first, but would take the last from a chain that replaces.
         Set<Long> titles = new HashSet<>();
         List<LedgerRow> rows = packed.stream()
@@ -42,7 +47,31 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
         List<LedgerRow> retracted = IntStream.range(0, rows.size())
                 .mapToObj(at -> rows.get(at).retractedTo(erased.getOrDefault(local.get(at).identity(), rows.get(at))))
                 .toList();
-        return of(rows, retracted, repository);
+        local.forEach(row -> erased.remove(row.identity()));
+        AdoptedRows packs = of(rows, retracted, repository);
+        List<List<LedgerRow>> losses = lossesOf(
+                erased.values().stream()
+                        .filter(row -> !row.table().isOfNotes() && held.contains(row.identity()))
+                        .toList(),
+                synced.ledger());
+        return new AdoptedRows(
+                Stream.concat(losses.stream(), packs.parts.stream()).toList(), packs.lostText || !losses.isEmpty());
+    }
+
+    /** For rows that teammates have, and that the ref lacks since it was written without its talk. They go whole. */
+    private static List<List<LedgerRow>> lossesOf(List<LedgerRow> erased, Ledger ledger) {
+        Map<String, List<LedgerRow>> bySession = erased.stream()
+                .filter(row -> row.table() != Table.SESSION_RECORDS)
+                .sorted(Comparator.comparing(row -> Pack.TABLES.indexOf(row.table())))
+                .collect(Collectors.groupingBy(LedgerRow::sessionId));
+        return SealedRows.ofSessions(ledger, Table.SESSION_RECORDS, bySession.keySet()).stream()
+                .map(SealedRow::record)
+                .map(session -> Stream.concat(
+                                Stream.of(session),
+                                bySession.getOrDefault(session.sessionId(), List.of()).stream()
+                                        .map(LedgerRow::expired))
+                        .toList())
+                .toList();
     }
 
     /**
@@ -71,9 +100,16 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
         }
         rows.addAll(notes);
         AdoptedRows whole = of(rows, rows, repository);
-        return repository.settings().sharesOnlyNotes()
-                ? new AdoptedRows(whole.parts.stream().map(WithoutTalk::ofShared).toList(), whole.lostText)
-                : whole;
+        if (!repository.settings().sharesOnlyNotes()) {
+            return whole;
+        }
+        Map<Long, LedgerRow> intact = new HashMap<>();
+        rows.forEach(row -> intact.put(row.identity(), row));
+        erasedSince(synced, 0).forEach(row -> intact.remove(row.identity()));
+        Predicate<LedgerRow> lostText =
+                row -> !intact.containsKey(row.identity()) || !row.isSameAs(requireNonNull(intact.get(row.identity())));
+        return new AdoptedRows(
+                whole.parts.stream().map(part -> WithoutTalk.ofShared(part, lostText)).toList(), whole.lostText);
     }
 
     /** The rows of the shared tables that lost text after a batch. */

@@ -54,7 +54,7 @@ final class Adopter {
             return new Reading(
                     isGone()
                             ? AdoptedRows.ofLedger(synced, held, repository)
-                            : AdoptedRows.ofPacks(packed, synced, repository),
+                            : AdoptedRows.ofPacks(packed, synced, held, repository),
                     new ChainHead.Mark(ledger.lastBatch(), ledger.fingerprint(ledger.lastBatch())));
         });
     }

@@ -57,6 +57,7 @@ public record CommitTurns(
         List<CommitStories.Family> families = stories.familiesOf(commits, Set.of()).stream()
                 .filter(family -> wanted.test(family.root()))
                 .toList();
+        boolean onlyNotes = use == Use.PASSING_ON && repository.settings().sharesOnlyNotes();
         Set<Long> told = new HashSet<>();
         List<CommitTurns> sessions = view.ledger(ledger -> {
             Gate gate = new Gate(repository, ledger, use);
@@ -78,7 +79,7 @@ public record CommitTurns(
                                             rows.get(story.family().root().id())),
                                     row -> row.table() == Table.TURN_RECORDS && passing.contains(row.identity()),
                                     passing);
-                            return of(story, leaving, redactor);
+                            return onlyNotes ? withoutTalk(of(story, leaving, redactor)) : of(story, leaving, redactor);
                         });
                     })
                     .filter(found -> !found.turns().isEmpty())
@@ -91,6 +92,13 @@ public record CommitTurns(
                 .of(sessions.stream().map(found -> found.session().id()).toList(), told);
         return new Found(
                 commits, sessions.stream().map(found -> found.allowing(calls)).toList());
+    }
+
+    private static CommitTurns withoutTalk(CommitTurns told) {
+        List<StoredTurn> outlines = told.turns.stream()
+                .map(turn -> new StoredTurn(turn.index(), turn.role(), Redactor.NOT_SHARED, turn.time(), turn.abandoned()))
+                .toList();
+        return new CommitTurns(told.session, "", told.commits, outlines, Set.of(), told.allows);
     }
 
     private CommitTurns allowing(Set<UUID> calls) {

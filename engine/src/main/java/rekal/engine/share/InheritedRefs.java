@@ -27,7 +27,8 @@ public record InheritedRefs(Repository repository) {
         for (Path folder : SafeFiles.list(copy.shares())) {
             SharedRef ref = new SharedRef(folder);
             if (!Files.exists(ref.placeIn(shares))) {
-                boolean outdated = !ref.forgottenStamp().equals(stamp) && lostText(ledger, new ShareState(folder));
+                boolean hasForgotten = !ref.forgottenStamp().equals(stamp);
+                boolean outdated = lostText(ledger, new ShareState(folder), hasForgotten);
                 ref.copyTo(shares, Map.of("url", addressOf(ref.placeIn(shares)), "outdated", outdated));
             }
         }
@@ -42,12 +43,13 @@ public record InheritedRefs(Repository repository) {
                 .orElse("");
     }
 
-    private boolean lostText(Ledger ledger, ShareState state) {
+    private boolean lostText(Ledger ledger, ShareState state, boolean hasForgotten) {
+        ForgottenHere forgotten = ForgottenHere.of(repository);
         Set<Long> sent = state.rows(ShareState.Rows.SENT);
         return Stream.of(Table.TURN_RECORDS, Table.CALL_RECORDS, Table.NOTE_RECORDS, Table.NOTE_CORRECTIONS)
                 .flatMap(table -> SealedRows.all(ledger, table).stream())
                 .map(SealedRow::record)
                 .filter(row -> sent.contains(row.identity()))
-                .anyMatch(ForgottenHere.of(repository)::lostText);
+                .anyMatch(row -> row.isExpired() || (hasForgotten && forgotten.lostText(row)));
     }
 }

@@ -14,6 +14,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.Table;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.copy.CopyWriter;
@@ -64,7 +65,7 @@ final class Pusher {
         first = sent.stream().allMatch(row -> named.contains(row) || (!onlyNotes && abridged.contains(row)));
         // The remote may have lost the ref, as to a mirror push.
         rewrites = !state.tip.commit().equals(remoteTip());
-        if (onlyNotes && remoteTip().isEmpty()) {
+        if (onlyNotes && rewrites && remoteTip().isEmpty()) {
             // The talk that left before this setting is off the remote, and must not return to it.
             abridged.addAll(sent);
         }
@@ -168,7 +169,9 @@ final class Pusher {
         sessions.addAll(unshared.sessions());
         Set<Long> shared = new HashSet<>(sent);
         shared.addAll(unshared.identities());
-        Set<Long> wanted = rewrites ? shared : unshared.identities();
+        Set<Long> elsewhere = rewrites ? intactOnAFormerRef(ledger) : Set.of();
+        Set<Long> wanted = new HashSet<>(rewrites ? shared : unshared.identities());
+        wanted.removeAll(elsewhere);
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         List<List<LedgerRow>> turns = sessions.stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
@@ -178,11 +181,37 @@ final class Pusher {
         List<List<LedgerRow>> notes = new OutgoingNotes(
                         repository, ledger, sent, state.rows(ShareState.Rows.SEEN), withdrawn)
                 .parts(shared, rewrites, pushed);
-        return Stream.concat(turns.stream(), notes.stream()).toList();
+        return Stream.concat(turns.stream(), notes.stream().filter(call -> !isIntact(call, elsewhere)))
+                .toList();
+    }
+
+    /** Whoever has that ref now may have taken them back, so only their losses are sent again. */
+    private Set<Long> intactOnAFormerRef(Ledger ledger) {
+        Set<Long> rows = state.rows(ShareState.Rows.FORMER);
+        if (!rows.isEmpty()) {
+            Withdrawals.erasedSince(ledger, 0).map(LedgerRow::identity).forEach(rows::remove);
+            rows.removeAll(withdrawn);
+        }
+        return rows;
+    }
+
+    private static boolean isIntact(List<LedgerRow> call, Set<Long> elsewhere) {
+        return call.stream()
+                .filter(row -> row.table().isOfNotes())
+                .allMatch(row ->
+                        elsewhere.contains(row.identity()) && !(row.table() == Table.NOTE_CALLS && row.isForgotten()));
+    }
+
+    /** Whether the packs have words of a turn that has left without them. */
+    private boolean revealsTalk() {
+        return !abridged.isEmpty()
+                && packs.rows()
+                        .filter(row -> !sent.contains(row.identity()))
+                        .anyMatch(row -> ShareState.hasLeft(row, sent));
     }
 
     Outgoing outgoing() {
-        return new Outgoing(remote.label(), state.ref(), first, rewrites, onlyNotes, packs.sessions(), packs.bytes());
+        return new Outgoing(remote.label(), state.ref(), first || revealsTalk(), rewrites, onlyNotes, packs.sessions(), packs.bytes());
     }
 
     /** The lines of the packs, as they are before compression. */

@@ -39,7 +39,9 @@ final class ShareState {
         /** What was sent because the user named its session. */
         NAMED,
         /** What was sent while only notes were shared. It stays without its talk when the packs are written anew. */
-        ABRIDGED
+        ABRIDGED,
+        /** What was sent under an id that is now another clone's. */
+        FORMER
     }
 
     /** The file {@code state}. */
@@ -201,6 +203,7 @@ final class ShareState {
         } else if (id.isEmpty() || (!found.isEmpty() && !found.equals(tip.commit()))) {
             // What was sent stays on a ref that is now another clone's.
             add(Rows.SEEN, rows(Rows.SENT));
+            add(Rows.FORMER, rows(Rows.SENT));
             id = new Ulid().at(Instant.now());
             tip = Tip.NONE;
             pending = Tip.NONE;

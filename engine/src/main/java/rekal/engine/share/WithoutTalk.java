@@ -5,9 +5,9 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Table;
-import rekal.capture.redact.Redactor;
 
 /**
  * Narrows what the {@link Gate} has passed for {@code rekal.share notes}. What is left tells who wrote which lines and
@@ -54,12 +54,12 @@ final class WithoutTalk {
      * What may be sent again of one session's rows that teammates already have. They keep their talk, but for what has lost
      * some text: that can only be taken back whole.
      */
-    static List<LedgerRow> ofShared(List<LedgerRow> rows) {
+    static List<LedgerRow> ofShared(List<LedgerRow> rows, Predicate<LedgerRow> lostText) {
         Set<Long> outlined = new HashSet<>();
         List<LedgerRow> left = new ArrayList<>();
         for (LedgerRow row : rows) {
             LedgerRow bare = row.expired();
-            if (bare.isSameAs(row) || row.isEdit() || row.words().stream().anyMatch(text -> text.contains(Redactor.MARK))) {
+            if (bare.isSameAs(row) || row.isEdit() || lostText.test(row)) {
                 left.add(bare);
             } else if (row.table() == Table.TURN_RECORDS && outlined.add(row.outline().identity())) {
                 left.add(row.outline());

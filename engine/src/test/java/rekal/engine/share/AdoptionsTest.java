@@ -233,6 +233,33 @@ class AdoptionsTest extends TeamScenario {
     }
 
     @Test
+    void aRefThatWasWrittenWithoutItsTalkStillTakesThatFromTeammates() {
+        EngineRepository old = cloneFor("old", "old@example.com");
+        List<String> before = synced(old);
+        heir.git("config", "rekal.share", "notes");
+        deleteRef();
+        adopt(heir, id);
+        assertThat(synced(old)).isEqualTo(before);
+
+        forget(heir, new Unwanted.Secret("write the Apple"));
+
+        synced(old);
+        assertThat(old.everythingStored()).doesNotContain("write the Apple").contains("Please write the Birch class");
+        assertThat(problems(heir)).isEmpty();
+    }
+
+    @Test
+    void aLeaverWhoComesBackDoesNotPutBackWhatTheHeirTookBack() {
+        adopt(heir, id);
+        forget(heir, new Unwanted.Session(apple.id, null));
+
+        forget(repository, new Unwanted.Secret("Birch"));
+        push(repository);
+
+        assertThat(reachablePacks()).doesNotContain("Apple");
+    }
+
+    @Test
     void whereOnlyNotesAreSharedTalkIsTakenBackButNotPutBack() {
         heir.git("config", "rekal.share", "notes");
         adopt(heir, id);

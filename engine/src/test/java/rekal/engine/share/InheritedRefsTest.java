@@ -6,9 +6,11 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rekal.capture.Progress;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.EngineRepository;
 import rekal.engine.TeamScenario;
+import rekal.engine.integrity.Expiry;
 import rekal.engine.integrity.Unwanted;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Timeline;
@@ -46,6 +48,26 @@ class InheritedRefsTest extends TeamScenario {
         assertThat(synced(teammate)).containsExactly("It logs in with [REDACTED].", "[FORGOTTEN]", "[FORGOTTEN]");
         assertThat(onRemote("for-each-ref", "refs/rekal")).hasLineCount(1);
         assertThat(problems(repository)).isEmpty();
+    }
+
+    @Test
+    @Tag("long")
+    void aCloneThatIsMadeAnewTakesBackWhatHadExpiredInTheOldOne() {
+        ClaudeTranscript session = repository.claude();
+        work(session, "Retry");
+        repository.git("push", "--quiet");
+        push(repository);
+        new Expiry(repository.open()).run(timeline.now(), Progress.NONE);
+        Path folder = repository.folder;
+        repository.folder = repository.root;
+        Stream.of(folder, session.file).forEach(SafeFiles::delete);
+        repository.git("clone", "--quiet", remote.toString(), folder.toString());
+        repository.folder = folder;
+        repository.init();
+
+        push(repository);
+
+        assertThat(synced(cloneFor("hire", "hire@example.com"))).containsOnly("[EXPIRED]");
     }
 
     @Test

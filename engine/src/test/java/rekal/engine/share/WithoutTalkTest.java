@@ -1,8 +1,10 @@
 package rekal.engine.share;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
@@ -10,9 +12,12 @@ import rekal.capture.ledger.StoredTurn;
 import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
 import rekal.engine.NoteScenario;
+import rekal.engine.digest.Digests;
 import rekal.engine.integrity.Unwanted;
 import rekal.engine.show.Conversation;
 import rekal.engine.show.ConversationReader;
+import rekal.search.Filters;
+import rekal.search.digest.DigestRequest;
 import rekal.search.why.Reason;
 import rekal.search.why.WhyRequest;
 import rekal.testkit.ClaudeTranscript;
@@ -121,13 +126,13 @@ class WithoutTalkTest extends NoteScenario {
 
     @Test
     void aMistypedSettingSharesNoTalk() {
-        repository.git("config", "rekal.share", "note");
         workAndNote("Retry");
+        repository.git("config", "rekal.share", "note");
 
         pushCodeAndTurns();
 
         assertThat(everyPack()).contains("noted " + REASON).doesNotContain(TALK);
-        assertThat(problems(repository)).anyMatch(problem -> problem.contains("true, notes or false"));
+        assertThatThrownBy(() -> repository.open().settings().share()).hasMessageContaining("true, notes or false");
     }
 
     @Test
@@ -145,6 +150,53 @@ class WithoutTalkTest extends NoteScenario {
         assertThat(mate.rows("SELECT count(*) FROM tool_calls WHERE is_edit")).containsExactly("1");
         assertThat(notes(mate)).containsExactly("noted " + REASON);
         assertThat(mate.found("grumbling")).containsExactly(session.id);
+    }
+
+    @Test
+    void talkThatWasKeptBackIsAskedAboutThoughEarlierTalkHasLeft() {
+        repository.git("config", "rekal.share", "true");
+        work(session, "Early");
+        pushCodeAndTurns();
+        repository.git("config", "rekal.share", "notes");
+        workAndNote("Retry");
+        pushCodeAndTurns();
+
+        repository.git("config", "--unset", "rekal.share");
+
+        assertThat(push(repository).first()).isTrue();
+        work(session, "Late");
+        repository.git("push", "--quiet");
+        assertThat(push(repository).first()).isFalse();
+    }
+
+    @Test
+    void markdownForOthersQuotesNoTalk() {
+        String base = repository.git("rev-parse", "HEAD");
+        workAndNote("Retry");
+        work(repository.claude(), "Unnoted");
+        DigestRequest request = new DigestRequest(base + "..HEAD", null, Filters.NONE, 2000, Set.of(DigestRequest.Option.MARKDOWN));
+
+        String digest = repository.read(view -> new Digests(view).of(request)).text();
+        String export = markdown(repository, base + "..HEAD").orElseThrow();
+
+        assertThat(List.of(digest, export))
+                .allSatisfy(text -> assertThat(text)
+                        .contains("noted " + REASON)
+                        .doesNotContain(TALK)
+                        .doesNotContain("Please write", "was asked for", "NOT SHARED"));
+    }
+
+    @Test
+    void aTurnThatLostASecretInAnotherCloneKeepsItsNewNotes() {
+        workAndNote("Retry");
+        forget(repository, new Unwanted.Secret("grumbling"));
+        purge(repository);
+        repository.init();
+        new CopyingWriter(repository, REASON::equals).writeAll();
+
+        pushCodeAndTurns();
+
+        assertThat(notes(teammate())).containsExactly("noted " + REASON);
     }
 
     @Test
@@ -240,5 +292,8 @@ class WithoutTalkTest extends NoteScenario {
         laptop.variables.put("CLAUDE_CONFIG_DIR", repository.home.resolve(".claude").toString());
 
         assertThat(laptop.capturedTurns()).isEqualTo(repository.capturedTurns());
+        String calls = "SELECT turn_index, cmd_prefix FROM tool_calls WHERE cmd_prefix IS NOT NULL ORDER BY ts";
+        assertThat(laptop.rows(calls)).isEqualTo(repository.rows(calls));
+        assertThat(laptop.found("grumbling")).containsExactly(session.id);
     }
 }
