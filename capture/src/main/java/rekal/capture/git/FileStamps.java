@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import rekal.capture.FileStamp;
 
 /** Tells whether any of some files has changed, come or gone. Fill it on one thread; after that it is safe for many. */
 final class FileStamps {
@@ -21,9 +22,7 @@ final class FileStamps {
 
     private static String stamp(Path file) {
         try {
-            return Files.exists(file)
-                    ? Files.readAttributes(file, "unix:size,ino,ctime").toString()
-                    : "";
+            return Files.exists(file) ? FileStamp.of(file) : "";
         } catch (IOException _) {
             return "";
         }

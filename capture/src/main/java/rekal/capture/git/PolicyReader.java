@@ -1,9 +1,12 @@
 package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -11,17 +14,24 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.policy.Acceptance;
 import rekal.capture.policy.Policy;
 import rekal.capture.policy.PolicyFile;
 import rekal.capture.policy.PolicyState;
+import rekal.capture.policy.Quoted;
 import rekal.capture.policy.RemoteCheck;
+import rekal.capture.reader.ImportBytes;
 import rekal.capture.text.Shell;
 
 /** Reads the policy out of the main branch's commit, and the user's yes out of the state folder. For one reading. */
 final class PolicyReader {
     private static final int MAX_BYTES = 64 * 1024;
+
+    /** How far back a readable version is looked for. Each costs some runs of git. */
+    private static final int MAX_VERSIONS = 20;
+
     private static final Pattern BAD_LINE = Pattern.compile("bad config line (\\d{1,9})");
 
     private final Repository repository;
@@ -49,9 +59,10 @@ final class PolicyReader {
             Optional<Acceptance> own = file.flatMap(Acceptance::read);
             acceptance = own.isPresent() ? own : acceptance;
         }
-        Optional<MainBranch> main = MainBranch.find(git, repository.commonDir(), config, watcher);
+        MainBranch.Candidates branches = MainBranch.find(git, repository.commonDir(), config, watcher);
+        Optional<MainBranch> main = branches.chosen();
         return PolicyState.of(
-                main.isPresent() ? on(main.get()) : withoutAMainBranch(),
+                (main.isPresent() ? on(main.get()) : withoutAMainBranch()).or(() -> onAnother(branches)),
                 acceptance,
                 !marks.isEmpty(),
                 new RemoteCheck(config.remotes().keySet(), this::ownFolders, repository.environment()));
@@ -79,9 +90,74 @@ final class PolicyReader {
                                 + " origin --auto\"."));
     }
 
+    /** A main branch that is behind must not hide a policy which wants the talk elsewhere. That file is not read. */
+    private Optional<PolicyFile> onAnother(MainBranch.Candidates branches) {
+        Optional<MainBranch> main = branches.chosen();
+        for (MainBranch other : branches.others()) {
+            Git.Result root = root(other.commit());
+            complete &= root.succeeded();
+            // If the main branch has all of the other's commits, it has dropped the file on purpose.
+            if (entryIn(root).isPresent()
+                    && main.filter(chosen -> git.run("merge-base", "--is-ancestor", other.commit(), chosen.commit())
+                                    .succeeded())
+                            .isEmpty()) {
+                return Optional.of(PolicyFile.unreadable(
+                        other.name(),
+                        main.map(chosen -> howToCatchUp(chosen, other))
+                                .orElse("only the main branch's counts, and this clone does not know that branch. Push "
+                                        + Quoted.plain(other.name()) + " to origin as its main branch.")));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private String howToCatchUp(MainBranch main, MainBranch other) {
+        String stale = Quoted.plain(main.name());
+        return "only the main branch's counts, and " + stale + " has none. Merge " + Quoted.plain(other.name())
+                + " into that branch, and push it."
+                + config.remotes().keySet().stream()
+                        .filter(remote -> main.isOn(remote) && other.isOn(remote))
+                        .findFirst()
+                        .map(remote -> " If " + stale + " is no longer the main branch, run \"git remote set-head "
+                                + Shell.quoted(remote) + " --auto\" instead.")
+                        .orElse("");
+    }
+
+    /** While the file cannot be read, its last readable version's patterns stay, or captures would store what they kept out. */
     private Optional<PolicyFile> on(MainBranch main) {
-        Git.Result root = root(main.commit());
-        return root.succeeded() ? entryIn(root).map(entry -> read(main.name(), entry)) : Optional.of(missing(main.name(), Policy.FILE));
+        return at(main.commit(), main)
+                .map(file -> file.isUnreadable() ? file.withRedactions(earlierRedactions(main)) : file);
+    }
+
+    private List<String> earlierRedactions(MainBranch main) {
+        Stream<String> history = git
+                .run(
+                        "rev-list",
+                        "--first-parent",
+                        "--max-count=" + MAX_VERSIONS,
+                        main.commit(),
+                        "--",
+                        ":(top,icase)" + Policy.FILE)
+                .lines()
+                .stream();
+        // A shallow or partial clone lacks that history, and still has what the branch was before a fetch.
+        Stream<String> reflog = IntStream.rangeClosed(1, MAX_VERSIONS)
+                .mapToObj(age -> git.run("rev-parse", "--verify", "--quiet", main.ref() + "@{" + age + "}"))
+                .takeWhile(Git.Result::succeeded)
+                .map(commit -> commit.output().strip());
+        return Stream.concat(history, reflog)
+                .map(commit -> at(commit, main))
+                .filter(version -> version.filter(PolicyFile::isUnreadable).isEmpty())
+                .findFirst()
+                .flatMap(version -> version.map(file -> file.policy().redactions()))
+                .orElse(List.of());
+    }
+
+    private Optional<PolicyFile> at(String commit, MainBranch main) {
+        Git.Result root = root(commit);
+        return root.succeeded()
+                ? entryIn(root).map(entry -> read(main.name(), entry))
+                : Optional.of(missing(main.name(), Policy.FILE));
     }
 
     private Git.Result root(String commit) {
@@ -115,15 +191,16 @@ final class PolicyReader {
             return PolicyFile.unreadable(branch, "it is larger than " + MAX_BYTES / 1024 + " KB.");
         }
         Git.Result blob = git.rawOrFailed("", "cat-file", "blob", entry.id());
-        return blob.succeeded() ? parse(branch, decoded(blob.output())) : missing(branch, entry.name());
-    }
-
-    /** git knows neither UTF-16 nor lines that end in a carriage return alone, and would take a whole file for its first comment. */
-    private static String decoded(String bytes) {
-        boolean isWide = bytes.startsWith("\u00FF\u00FE") || bytes.startsWith("\u00FE\u00FF");
-        return new String(bytes.getBytes(ISO_8859_1), isWide ? UTF_16 : UTF_8)
-                .replace("\uFEFF", "")
-                .replaceAll("\r\n?", "\n");
+        if (!blob.succeeded()) {
+            return missing(branch, entry.name());
+        }
+        ImportBytes bytes = () -> new BufferedInputStream(new ByteArrayInputStream(blob.output().getBytes(ISO_8859_1)));
+        try (InputStream text = bytes.decoded(UTF_8).open()) {
+            // git does not know lines that end in a carriage return alone, and would take a whole file for its first comment.
+            return parse(branch, new String(text.readAllBytes(), UTF_8).replaceAll("\r\n?", "\n"));
+        } catch (IOException _) {
+            return PolicyFile.unreadable(branch, "it has bytes that are not UTF-8. Save it as UTF-8.");
+        }
     }
 
     private PolicyFile parse(String branch, String text) {

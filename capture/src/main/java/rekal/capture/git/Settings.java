@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.policy.Policy;
-import rekal.capture.policy.PolicyFile;
 import rekal.capture.policy.PolicyState;
 import rekal.capture.policy.Retention;
+import rekal.capture.policy.Spelling;
 
 /**
  * The git configuration that rekal reads, with what holds of the team's policy, at one moment.
@@ -177,14 +177,13 @@ public record Settings(Map<String, List<String>> values, Map<String, List<Origin
 
     /** Whether the worker shares after each push, and syncs after each pull. */
     public boolean share() {
-        return last("rekal.share").filter("notes"::equalsIgnoreCase).isPresent()
-                || (values.containsKey("rekal.share") && flag("rekal.share", "true, notes or false"));
+        return !choice(Policy.SHARE, "false").equals("false");
     }
 
     /** Whether {@code rekal.share} keeps the talk at home, however a push is started. A mistyped value does. */
     public boolean sharesOnlyNotes() {
         return last("rekal.share")
-                .filter(value -> PolicyFile.normal(Policy.SHARE, value).orElse("notes").equals("notes"))
+                .filter(value -> Spelling.normal(Policy.SHARE, value).orElse("notes").equals("notes"))
                 .isPresent();
     }
 
@@ -211,15 +210,14 @@ public record Settings(Map<String, List<String>> values, Map<String, List<Origin
     }
 
     public Recall recall() {
-        String value = last("rekal.recall").orElse("own");
-        return switch (value.toLowerCase(Locale.ROOT)) {
-            case "own", "true", "on" -> Recall.OWN;
-            case "team" -> Recall.TEAM;
-            case "off", "false", "no" -> Recall.OFF;
-            default ->
-                throw new RekalException(
-                        "rekal.recall is '" + value + "'. Set it to own, team or off with 'git config'.");
-        };
+        return Recall.valueOf(choice(Policy.RECALL, "own").toUpperCase(Locale.ROOT));
+    }
+
+    /** The value of a key that a policy can set too, in its normal spelling. */
+    private String choice(String name, String usual) {
+        String key = "rekal." + name;
+        String value = last(key).orElse(usual);
+        return Spelling.normal(name, value).orElseThrow(() -> wrong(key, value, Spelling.choices(name)));
     }
 
     public Optional<String> remote() {
@@ -284,16 +282,11 @@ public record Settings(Map<String, List<String>> values, Map<String, List<Origin
     }
 
     private boolean flag(String key) {
-        return flag(key, "true or false");
+        String value = values.getOrDefault(key, List.of(BARE)).getLast();
+        return Spelling.flag(value).orElseThrow(() -> wrong(key, value, "true or false"));
     }
 
-    private boolean flag(String key, String choices) {
-        String value = values.getOrDefault(key, List.of(BARE)).getLast();
-        return switch (value.toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on", "1" -> true;
-            case "false", "no", "off", "0", "" -> false;
-            default ->
-                throw new RekalException(key + " is '" + value + "'. Set it to " + choices + " with 'git config'.");
-        };
+    private static RekalException wrong(String key, String value, String choices) {
+        return new RekalException(key + " is '" + value + "'. Set it to " + choices + " with 'git config'.");
     }
 }

@@ -7,6 +7,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rekal.capture.redact.Redactor;
 
 /** Finds sessions by their author's whole address, in any letter case. */
 public record SessionAuthors(Ledger ledger) {
@@ -23,6 +24,14 @@ public record SessionAuthors(Ledger ledger) {
                 ledger.select("SELECT DISTINCT user_email FROM session_records", row -> addressOf(row.text(1))));
         addresses.remove("");
         return addresses;
+    }
+
+    /** The ids of the sessions whose address was redacted, in whole or in part, without subagents. */
+    public List<String> sessionsOfRedacted() {
+        return ledger.select(
+                "SELECT id FROM sessions WHERE parent_session_id IS NULL AND contains(user_email, '" + Redactor.MARK
+                        + "') ORDER BY id",
+                row -> row.text(1));
     }
 
     /** The ids of an author's sessions and of their subagents. */

@@ -4,9 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -46,44 +44,24 @@ public record PolicyFile(String branch, Policy policy, List<String> ignored, Lis
                 // git reads \b as a backspace, where a pattern means the edge of a word.
                 redactions.add(value.replace("\b", "\\b"));
             } else {
-                normal(key, value.strip())
+                Spelling.normal(key, value.strip())
                         .ifPresentOrElse(
                                 normal -> values.put(key, normal),
                                 () -> faults.add(
-                                        key + " is " + Quoted.of(value) + ". Set it to " + choices(key) + "."));
+                                        key + " is " + Quoted.of(value) + ". Set it to " + Spelling.choices(key) + "."));
             }
         }
         return new PolicyFile(
                 branch, new Policy(values, List.copyOf(redactions)), List.copyOf(ignored), List.copyOf(faults));
     }
 
-    /** One spelling for each meaning, so that another needs no new yes. Empty if the key cannot have that value. */
-    public static Optional<String> normal(String key, String value) {
-        String lower = value.toLowerCase(Locale.ROOT);
-        return switch (key) {
-            case Policy.SHARE ->
-                switch (lower) {
-                    case "true", "yes", "on", "1" -> Optional.of("true");
-                    case "false", "no", "off", "0" -> Optional.of("false");
-                    default -> Optional.of(lower).filter("notes"::equals);
-                };
-            case Policy.RECALL ->
-                switch (lower) {
-                    case "own", "true", "on" -> Optional.of("own");
-                    case "off", "false", "no" -> Optional.of("off");
-                    default -> Optional.of(lower).filter("team"::equals);
-                };
-            case Policy.KEEP -> Retention.of(lower).map(Retention::toString);
-            default -> Optional.of(value);
-        };
+    /** Whether it has faults, and nothing could be made of it. */
+    public boolean isUnreadable() {
+        return !faults.isEmpty() && policy.equals(Policy.EMPTY);
     }
 
-    private static String choices(String key) {
-        return switch (key) {
-            case Policy.SHARE -> "true, notes or false";
-            case Policy.RECALL -> "own, team or off";
-            default -> "a period such as 90d, 12w, 6mo or 1y, or to forever";
-        };
+    public PolicyFile withRedactions(List<String> patterns) {
+        return new PolicyFile(branch, new Policy(policy.values(), patterns), ignored, faults);
     }
 
     public PolicyFile withFault(String fault) {

@@ -27,8 +27,11 @@ public record RemoteCheck(Set<String> names, Supplier<List<Path>> ownFolders, En
     /** To git, a colon before the first slash means a host or a helper. */
     private static final Pattern NOT_A_PATH = Pattern.compile("(?s)-.*|~[^/].*|[^/]*:.*");
 
-    /** git decodes the first, and where the others lead depends on links, or on the process that asks. */
-    private static final Pattern ROUNDABOUT = Pattern.compile("%|[^./][^/]*/+(?:\\./+)*\\.\\.(?:/|$)|/(?:proc|dev)/");
+    /** git decodes the first, and where the second leads depends on links. */
+    private static final Pattern ROUNDABOUT = Pattern.compile("%|[^./][^/]*/+(?:\\./+)*\\.\\.(?:/|$)");
+
+    /** Where these lead depends on the process that asks. {@code /dev/shm} is a plain folder. */
+    private static final Pattern PER_PROCESS = Pattern.compile("(?i)/(?:proc|dev(?!/shm/))/");
 
     private static final int MAX_LENGTH = 1000;
     private static final String FILE_URL = "file:///";
@@ -45,7 +48,8 @@ public record RemoteCheck(Set<String> names, Supplier<List<Path>> ownFolders, En
         String path = remote.startsWith(FILE_URL) ? remote.substring(FILE_URL.length() - 1) : remote;
         if (NOT_A_PATH.matcher(path).matches()
                 || ROUNDABOUT.matcher(path).find()
-                || !path.codePoints().allMatch(Quoted::isVisible)) {
+                || !path.codePoints().allMatch(Quoted::isVisible)
+                || dependsOnTheProcess(path)) {
             return Optional.of(named + " is no plain https, ssh or git address, and no plain path. It could make git"
                     + " run a command, which no policy may.");
         }
@@ -56,6 +60,15 @@ public record RemoteCheck(Set<String> names, Supplier<List<Path>> ownFolders, En
         return isInTheClone(path)
                 ? Optional.of(named + " lies inside this clone, so a push would run hooks that came with it.")
                 : Optional.empty();
+    }
+
+    private boolean dependsOnTheProcess(String path) {
+        try {
+            Path place = environment.in(ownFolders.get().getFirst()).resolve(path);
+            return PER_PROCESS.matcher(place.normalize().toString()).lookingAt();
+        } catch (InvalidPathException _) {
+            return true;
+        }
     }
 
     private boolean isInTheClone(String path) {

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +15,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.policy.Policy;
@@ -80,6 +83,9 @@ class PolicyReaderTest {
                 .allSatisfy(text -> assertThat(committing(text))
                         .isEqualTo(new PolicyFile("main", POLICY, List.of(), List.of())));
         assertThat(committing(("\uFEFF" + TEXT).getBytes(UTF_16LE)).policy()).isEqualTo(POLICY);
+        assertThat(committing(TEXT.getBytes(StandardCharsets.UTF_16)).policy()).isEqualTo(POLICY);
+        assertThat(committing(("\uFEFF" + TEXT).getBytes(StandardCharsets.UTF_32LE)).policy())
+                .isEqualTo(POLICY);
         assertThat(committing("[rekal]\nredact = \\bACME\\b\n").policy().redactions())
                 .containsExactly("\\bACME\\b");
 
@@ -209,5 +215,84 @@ class PolicyReaderTest {
         sandbox.git("show", "origin/main:.rekalconfig");
 
         assertThat(settings().policy().asked()).isEqualTo(POLICY);
+    }
+
+    @Test
+    void aForkThatIsBehindSharesNothingUntilItHasTheProjectsPolicy() {
+        String project = sandbox.folder.toString();
+        String fork = sandbox.root.resolve("fork.git").toString();
+        sandbox.git("clone", "--quiet", "--bare", project, fork);
+        committing(TEXT);
+        Path clone = sandbox.root.resolve("clone");
+        sandbox.git("clone", "--quiet", fork, clone.toString());
+        sandbox.folder = clone;
+        sandbox.git("remote", "add", "upstream", project);
+        assertThat(settings().policy().hold()).isEmpty();
+
+        sandbox.git("fetch", "--quiet", "upstream");
+        assertThat(settings().policy().hold().orElseThrow())
+                .contains("origin/main has none. Merge upstream/main into that branch, and push it.")
+                .doesNotContain("set-head");
+        assertThat(settings().redactions()).isEmpty();
+
+        sandbox.git("merge", "--quiet", "upstream/main");
+        sandbox.git("push", "--quiet");
+        assertThat(settings().policy().file()).isEqualTo(new PolicyFile("origin/main", POLICY, List.of(), List.of()));
+
+        sandbox.git("rm", "--quiet", Policy.FILE);
+        sandbox.git("commit", "--quiet", "--message", "No policy");
+        sandbox.git("push", "--quiet");
+        assertThat(settings().policy().hold()).as("dropped on purpose").isEmpty();
+    }
+
+    @Test
+    void aRemotesHeadThatNamesAStaleBranchHidesNoPolicy() {
+        sandbox.git("branch", "master");
+        committing(TEXT);
+        cloneAndEnter();
+        sandbox.git("remote", "set-head", "origin", "master");
+
+        String hold = settings().policy().hold().orElseThrow();
+        assertThat(hold).contains("origin/master has none");
+        sandbox.run("sh", "-c", hold.split("\"")[1]).succeeded();
+
+        assertThat(settings().policy().asked()).isEqualTo(POLICY);
+    }
+
+    @Test
+    void thePatternsThatHeldGoOnWhileTheFileCannotBeRead() {
+        committing("[rekal]\nredact = OLD-\\\\d+\n");
+        committing(TEXT + "redact = .*\n");
+
+        for (String broken : List.of(TEXT + "redact = ZED-\\d+\n", "[rekal", "[rekal]\0", "#".repeat(70_000))) {
+            committing(broken);
+            assertThat(settings().redactions()).containsExactly("ACME-\\d+");
+            assertThat(settings().policy().isRefused()).isTrue();
+        }
+        String source = sandbox.folder.toString();
+        cloneAndEnter();
+        assertThat(settings().redactions()).as("in a new clone").containsExactly("ACME-\\d+");
+
+        sandbox.folder = Path.of(source);
+        committing("");
+        committing("[rekal");
+        assertThat(settings().redactions()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--filter=blob:none", "--filter=tree:0", "--depth=1"})
+    void theyAlsoGoOnInACloneThatLacksObjects(String option) {
+        committing(TEXT);
+        Path source = sandbox.folder;
+        cloneAndEnter(option);
+        Path clone = sandbox.folder;
+        sandbox.folder = source;
+        committing("[rekal");
+        sandbox.folder = clone;
+
+        sandbox.git("fetch", "--quiet", option);
+
+        assertThat(settings().policy().isRefused()).isTrue();
+        assertThat(settings().redactions()).containsExactly("ACME-\\d+");
     }
 }

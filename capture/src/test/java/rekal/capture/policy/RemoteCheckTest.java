@@ -41,6 +41,11 @@ class RemoteCheckTest {
                 "file:///srv/git/talk.git",
                 "../talk.git",
                 "../../shared/talk.git",
+                "~/dev/talk.git",
+                "/srv/proc/talk.git",
+                "../dev/talk.git",
+                "file:///home/dev/talk.git",
+                "/devel/talk.git",
                 "~/talk.git"
             })
     void aPlainAddressPasses(String remote) {
@@ -71,6 +76,11 @@ class RemoteCheckTest {
                 "file:///srv/%2e%2e/talk.git",
                 "/srv/link/../talk.git",
                 "/proc/self/cwd/talk.git",
+                "//proc/self/cwd/talk.git",
+                "/./dev/fd/3/talk.git",
+                "/../proc/self/cwd/talk.git",
+                "file:///proc/self/cwd/talk.git",
+                "../../../../../../../../../../../../proc/self/cwd/talk.git",
                 "~someone/talk.git"
             })
     void oneThatCouldRunACommandOrHideItsTargetIsRefused(String remote) {

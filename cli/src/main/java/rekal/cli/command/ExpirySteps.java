@@ -1,14 +1,20 @@
 package rekal.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import rekal.capture.RekalException;
 import rekal.capture.git.Settings;
+import rekal.capture.ledger.Ulid;
 import rekal.capture.policy.Retention;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
+import rekal.cli.output.TextTable;
 import rekal.engine.Integrity;
 import rekal.engine.integrity.ErasurePreview;
+import rekal.engine.integrity.ExpiringCopy;
 import rekal.engine.integrity.Expiry;
 import rekal.engine.integrity.ExpirySchedule;
 import rekal.engine.integrity.Forgotten;
@@ -37,22 +43,24 @@ final class ExpirySteps {
         Instant now = Instant.now();
         Instant until = period.cutoff(now);
         ErasurePreview planned = expiry.preview(until);
-        boolean stored = planned.extent().rows() > 0;
+        List<ExpiringCopy> copies = expiry.previewCopies(until);
+        boolean stored = planned.extent().rows() > 0 || !copies.isEmpty();
         if (!steps.json()) {
             list(planned, until, dryRun);
+            list(copies);
         }
         if (dryRun) {
-            steps.tell(ForgetView.ofDryRun(planned), () -> {});
+            steps.tell(ForgetView.ofDryRun(planned).with(copies), () -> {});
             return Action.DONE;
         }
         boolean agreed = schedule.isAgreed(period, now);
-        if ((stored || !agreed) && !steps.consent().isGiven(console, question(planned, agreed))) {
+        if ((stored || !agreed) && !steps.consent().isGiven(console, question(planned, copies, agreed))) {
             return Action.NOTHING;
         }
         steps.stopWorker();
         schedule.agreeTo(period);
         Forgotten done = expiry.run(until, console.progress());
-        steps.tell(ForgetView.of(done, planned, steps.remotes(), List.of()), () -> tell(done));
+        steps.tell(ForgetView.of(done, planned, steps.remotes(), List.of()).with(copies), () -> tell(done, copies, schedule));
         steps.takeBack();
         if (done.rows() > 0) {
             CheckpointCommand.linkAndEmbed(steps.engine(), console);
@@ -62,7 +70,7 @@ final class ExpirySteps {
 
     private void list(ErasurePreview planned, Instant until, boolean whole) {
         if (planned.extent().rows() == 0) {
-            console.print("No talk is older than " + period + ".");
+            console.print("No talk is older than " + period + " in this ledger.");
             return;
         }
         console.print("rekal.keep is " + period + ", so talk up to " + console.dateTime(until) + " expires:");
@@ -75,18 +83,50 @@ final class ExpirySteps {
         }
     }
 
-    private String question(ErasurePreview planned, boolean agreed) {
-        String unasked = "talk older than " + period + " expire from now on without asking";
-        if (planned.extent().rows() == 0) {
-            return "Let " + unasked + "? Its notes will stay.";
+    private void list(List<ExpiringCopy> copies) {
+        if (copies.isEmpty()) {
+            return;
         }
-        return "Let " + ForgetText.extent(planned.extent()) + " expire" + (agreed ? "" : ", and let " + unasked)
-                + "? This cannot be undone.";
+        console.print("Talk that is older than " + period + " expires in the copies of these clones, which are gone:");
+        TextTable table = new TextTable();
+        copies.forEach(copy -> table.add(
+                "",
+                Ulid.shorten(copy.id()),
+                Text.count(copy.turns(), "turn") + " of " + Text.count(copy.sessions(), "session"),
+                Text.oneLine(requireNonNullElse(copy.repository(), "an unknown place"))));
+        table.lines().forEach(console::print);
     }
 
-    private void tell(Forgotten done) {
-        if (done.rows() > 0) {
-            console.print("Expired " + ForgetText.extent(done) + ". The agents' own transcripts are not touched.");
+    private String question(ErasurePreview planned, List<ExpiringCopy> copies, boolean agreed) {
+        String unasked = "talk older than " + period + " expire from now on without asking";
+        String loss = loss(planned.extent(), copies);
+        if (loss.isEmpty()) {
+            return "Let " + unasked + "? Its notes will stay.";
+        }
+        return "Let " + loss + " expire" + (agreed ? "" : ", and let " + unasked) + "? This cannot be undone.";
+    }
+
+    /** Empty if nothing loses text. */
+    private static String loss(Forgotten inLedger, List<ExpiringCopy> copies) {
+        List<String> parts = new ArrayList<>();
+        if (inLedger.rows() > 0) {
+            parts.add(ForgetText.extent(inLedger));
+        }
+        if (!copies.isEmpty()) {
+            parts.add("text in " + Text.count(copies.stream().mapToInt(ExpiringCopy::turns).sum(), "turn")
+                    + " kept from " + Text.count(copies.size(), "gone clone"));
+        }
+        return String.join(", and ", parts);
+    }
+
+    private void tell(Forgotten done, List<ExpiringCopy> copies, ExpirySchedule schedule) {
+        String loss = loss(done, copies);
+        if (!loss.isEmpty()) {
+            console.print("Expired " + loss + ". The agents' own transcripts are not touched.");
+        }
+        if (schedule.isPaused()) {
+            console.print("Nothing expires by itself while it is in doubt which policy you have accepted.");
+            return;
         }
         console.print(console.pasteable()
                 .within(

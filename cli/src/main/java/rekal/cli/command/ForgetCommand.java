@@ -11,6 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.Ulid;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.request.Times;
@@ -40,6 +41,7 @@ import rekal.engine.integrity.Unwanted;
         })
 final class ForgetCommand extends Action {
     private static final int MOST_AUTHORS = 50;
+    private static final int MOST_SESSIONS = 50;
 
     @Parameters(arity = "0..1", paramLabel = "SESSION", description = "A session, with its subagents.")
     @Nullable
@@ -103,6 +105,9 @@ final class ForgetCommand extends Action {
     private int forget(Forgetting forgetting, Unwanted unwanted, ForgetSteps steps) {
         Console console = steps.console();
         Optional<ErasurePreview> found = forgetting.preview(unwanted);
+        if (author != null) {
+            noteRedactedAuthors(forgetting.sessionsOfRedactedAuthors(), console);
+        }
         if (found.isEmpty()) {
             console.note(author == null ? ShowCommand.noSession(String.valueOf(session)) : noAuthor(author, forgetting));
             return NOTHING;
@@ -163,6 +168,14 @@ final class ForgetCommand extends Action {
             return new Unwanted.Talk(null, author);
         }
         return text ? new Unwanted.Secret(console.readSecret()) : new Unwanted.Patterns();
+    }
+
+    private static void noteRedactedAuthors(List<String> sessions, Console console) {
+        if (!sessions.isEmpty()) {
+            console.note("the author of " + Text.count(sessions.size(), "session")
+                    + " is redacted, so no address finds them. Give 'rekal forget' the id of each that should go: "
+                    + Text.listed(sessions.stream().map(Ulid::shorten).toList(), MOST_SESSIONS) + ".");
+        }
     }
 
     private static String noAuthor(String author, Forgetting forgetting) {

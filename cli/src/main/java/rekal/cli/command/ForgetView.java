@@ -3,6 +3,7 @@ package rekal.cli.command;
 import java.util.List;
 import java.util.Set;
 import rekal.engine.integrity.ErasurePreview;
+import rekal.engine.integrity.ExpiringCopy;
 import rekal.engine.integrity.Forgotten;
 
 /** The JSON of {@code forget}. */
@@ -17,7 +18,8 @@ record ForgetView(
         List<String> snapshots,
         List<String> sharedOn,
         boolean otherClones,
-        List<String> notSearched) {
+        List<String> notSearched,
+        List<ExpiringCopy> goneCopies) {
     static ForgetView of(Forgotten done, ErasurePreview planned, List<String> remotes, List<String> notSearched) {
         return of(done, planned, false, remotes, notSearched);
     }
@@ -39,6 +41,23 @@ record ForgetView(
                 done.snapshots(),
                 remotes,
                 done.othersHold(),
-                notSearched);
+                notSearched,
+                List.of());
+    }
+
+    ForgetView with(List<ExpiringCopy> copies) {
+        return new ForgetView(
+                rows,
+                turns,
+                sessions,
+                notesErased,
+                notesKept,
+                dryRun,
+                transcripts,
+                snapshots,
+                sharedOn,
+                otherClones,
+                notSearched,
+                copies);
     }
 }

@@ -2,10 +2,12 @@ package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
@@ -104,5 +106,49 @@ class ForgetOldTalkTest extends InRepository {
 
         repository.git("config", "rekal.keep", "12w");
         assertThat(repository.answering("n\n", "forget", "--expired").err()).contains("12 weeks expire from now on");
+    }
+
+    @Test
+    void expiredNamesAGoneClonesCopyAndAsksAlsoAfterAnEarlierYes() {
+        repository.commitText("a.txt", "The first commit");
+        repository.git("config", "rekal.keep", "90d");
+        repository.rekal("forget", "--expired", "--yes").succeeded();
+        Path own = repository.folder;
+        Path gone = repository.root.resolve("gone");
+        repository.git("clone", "--quiet", own.toString(), gone.toString());
+        repository.folder = gone;
+        repository.rekal("init").succeeded();
+        said(Instant.now().minus(Duration.ofDays(100)), "Only the gone clone heard this");
+        repository.rekal("checkpoint").succeeded();
+        repository.folder = own;
+        SafeFiles.delete(gone);
+
+        assertThat(repository.rekal("forget", "--expired", "--dry-run", "--json").out())
+                .contains("gone_copies", gone.toString());
+        Output declined = repository.answering("n\n", "forget", "--expired");
+        assertThat(declined.exitCode()).isEqualTo(1);
+        assertThat(declined.err()).contains("1 turn kept from 1 gone clone");
+        assertThat(repository.rekal("forget", "--expired", "--dry-run").out()).contains("1 turn of 1 session", "/gone");
+
+        assertThat(repository.answering("y\n", "forget", "--expired").succeeded().out())
+                .contains("Expired text in 1 turn kept from 1 gone clone");
+        assertThat(repository.rekal("forget", "--expired").succeeded().out()).doesNotContain("gone");
+    }
+
+    @Test
+    void authorSaysHowManySessionsItCannotTell() {
+        repository.git("config", "user.email", "ann@example.com");
+        said(Instant.parse("2026-03-01T12:00:00Z"), "Under an address");
+        assertThat(repository.rekal("forget", "--author", "ann@example.com", "--dry-run").err())
+                .doesNotContain("redacted");
+        // A session that was shared under a pattern for addresses has such an author.
+        repository.git("config", "user.email", "[REDACTED]");
+        said(Instant.parse("2026-03-02T12:00:00Z"), "Under none");
+
+        for (String author : List.of("bob@example.com", "ann@example.com")) {
+            assertThat(repository.rekal("forget", "--author", author, "--yes").err())
+                    .contains("the author of 1 session is redacted");
+        }
+        assertThat(turns()).containsExactly("[FORGOTTEN]", "Under none");
     }
 }

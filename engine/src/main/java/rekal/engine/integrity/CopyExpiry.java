@@ -2,8 +2,12 @@ package rekal.engine.integrity;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import rekal.capture.RekalException;
@@ -25,6 +29,38 @@ import rekal.engine.copy.Kinship;
  * @param sessions the identities of the ledger's sessions
  */
 record CopyExpiry(Repository repository, Instant until, Set<String> sessions) {
+    /** The copies of gone clones that would lose text. One that cannot be read is left out: it cannot be changed, and {@link #run} names it. */
+    List<ExpiringCopy> preview() {
+        DataFolder data = new DataFolder(repository.environment());
+        if (data.isEmpty()) {
+            return List.of();
+        }
+        try (FileMutex.Held _ = data.lock()) {
+            String own = ownId();
+            return data.each(copy -> !copy.id().equals(own) && isOfAGoneClone(copy), this::lossOf, _ -> {}).stream()
+                    .filter(copy -> copy.sessions() > 0)
+                    .toList();
+        }
+    }
+
+    private ExpiringCopy lossOf(CopyFolder copy) {
+        UnaryOperator<LedgerRow> change = changeIn(copy, isOfThisRepository(copy));
+        Map<String, Set<Integer>> turns = new HashMap<>();
+        copy.forEachRow(row -> {
+            if (!Arrays.deepEquals(change.apply(row).values(), row.values())) {
+                Set<Integer> ofSession = turns.computeIfAbsent(row.sessionId(), _ -> new HashSet<>());
+                if (row.table() == Table.TURN_RECORDS) {
+                    ofSession.add(row.turnIndex());
+                }
+            }
+        });
+        return new ExpiringCopy(
+                copy.id(),
+                Objects.toString(copy.contents().copy().repository(), null),
+                turns.size(),
+                turns.values().stream().mapToInt(Set::size).sum());
+    }
+
     /** Returns why some copies could not be changed. */
     List<String> run() {
         DataFolder data = new DataFolder(repository.environment());
@@ -33,17 +69,28 @@ record CopyExpiry(Repository repository, Instant until, Set<String> sessions) {
             return problems;
         }
         try (FileMutex.Held _ = data.lock()) {
-            String own = new CopyWriter(repository).own().map(CopyFolder::id).orElse("");
+            String own = ownId();
             data.scrub(
-                    copy -> copy.id().equals(own)
-                            || (copy.isGone() && Kinship.of(copy, repository) != Kinship.UNRELATED),
+                    copy -> copy.id().equals(own) || isOfAGoneClone(copy),
                     ForgottenHere.of(repository),
-                    copy -> changeIn(copy, copy.id().equals(own) || Kinship.of(copy, repository) == Kinship.SAME),
+                    copy -> changeIn(copy, copy.id().equals(own) || isOfThisRepository(copy)),
                     problems::add);
         } catch (RekalException failure) {
             problems.add(RekalException.reason(failure));
         }
         return problems;
+    }
+
+    private String ownId() {
+        return new CopyWriter(repository).own().map(CopyFolder::id).orElse("");
+    }
+
+    private boolean isOfAGoneClone(CopyFolder copy) {
+        return copy.isGone() && Kinship.of(copy, repository) != Kinship.UNRELATED;
+    }
+
+    private boolean isOfThisRepository(CopyFolder copy) {
+        return Kinship.of(copy, repository) == Kinship.SAME;
     }
 
     /** A copy that is only related may be another project's, made from the same template. It loses only sessions that are here too. */

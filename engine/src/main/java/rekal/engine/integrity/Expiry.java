@@ -31,6 +31,11 @@ public record Expiry(Repository repository) {
         });
     }
 
+    /** What the copies of gone clones would lose, which may be talk that the ledger never had. Changes nothing. */
+    public List<ExpiringCopy> previewCopies(Instant until) {
+        return new CopyExpiry(repository, until, Ledger.read(Store.of(repository), Expiry::identities)).preview();
+    }
+
     /** A failure is also left for {@code status} to name, until an expiry works. */
     public Forgotten run(Instant until, Progress progress) {
         Store store = Store.of(repository);
@@ -50,9 +55,7 @@ public record Expiry(Repository repository) {
         Set<String> sessions;
         try (Ledger ledger = Ledger.forReading(Store.of(repository))) {
             erasure = plan(ledger, until);
-            sessions = SealedRows.all(ledger, Table.SESSION_RECORDS).stream()
-                    .map(row -> row.record().sessionIdentity())
-                    .collect(Collectors.toSet());
+            sessions = identities(ledger);
         }
         List<String> unreached = new CopyExpiry(repository, until, sessions).run();
         if (!erasure.isEmpty()) {
@@ -63,6 +66,12 @@ public record Expiry(Repository repository) {
                     + String.join("\n", unreached) + "\nMend that, and run 'rekal forget --expired'.");
         }
         return erasure;
+    }
+
+    private static Set<String> identities(Ledger ledger) {
+        return SealedRows.all(ledger, Table.SESSION_RECORDS).stream()
+                .map(row -> row.record().sessionIdentity())
+                .collect(Collectors.toSet());
     }
 
     private Erasure plan(Ledger ledger, Instant until) {

@@ -37,11 +37,16 @@ public record ExpirySchedule(Repository repository) {
     public Optional<Retention> agreedPeriod(Instant now) {
         try {
             return Optional.of(repository.settings().keep())
-                    .filter(period -> !period.isForever() && isAgreed(period, now));
+                    .filter(period -> !period.isForever() && !isPaused() && isAgreed(period, now));
         } catch (RekalException _) {
             // A wrong value expires nothing, and 'status' names it.
             return Optional.empty();
         }
+    }
+
+    /** While the accepted policy is in doubt, a shorter global period may have taken the place of the policy's. */
+    public boolean isPaused() {
+        return repository.settings().policy().doubt() != null;
     }
 
     /** An expiry rewrites the ledger, the index and the clone's packs, so it waits until the oldest talk is overdue by the grace. */
@@ -69,6 +74,11 @@ public record ExpirySchedule(Repository repository) {
         String failure = SafeFiles.read(store.expiryFailure());
         if (!failure.isEmpty()) {
             return Optional.of("the last expiry failed: " + failure.replace('\n', ' '));
+        }
+        if (isPaused()) {
+            return oldestUpTo(period.cutoff(now))
+                    .map(oldest -> overdue(period, oldest)
+                            + " Nothing expires by itself while it is in doubt which policy you have accepted.");
         }
         if (!isAgreed(period, now)) {
             return oldestUpTo(period.cutoff(now))

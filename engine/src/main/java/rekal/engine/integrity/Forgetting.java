@@ -45,6 +45,11 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
         return List.copyOf(Ledger.read(Store.of(repository), ledger -> new SessionAuthors(ledger).addresses()));
     }
 
+    /** The ids of the sessions that no address finds, since theirs was redacted. */
+    public List<String> sessionsOfRedactedAuthors() {
+        return Ledger.read(Store.of(repository), ledger -> new SessionAuthors(ledger).sessionsOfRedacted());
+    }
+
     /** How many forgotten secrets can no longer be recognised, because their key is lost. */
     public int lostSecrets() {
         return ForgottenSecrets.of(repository).lost();

@@ -6,9 +6,10 @@ import java.util.Optional;
 import rekal.capture.git.Settings;
 import rekal.capture.policy.PatternCheck;
 import rekal.capture.policy.Policy;
-import rekal.capture.policy.PolicyFile;
 import rekal.capture.policy.PolicyState;
 import rekal.capture.policy.Quoted;
+import rekal.capture.policy.Spelling;
+import rekal.capture.text.Urls;
 
 /** Says in plain words what a yes to the main branch's policy means. */
 public record PolicyTerms(Settings settings) {
@@ -19,7 +20,7 @@ public record PolicyTerms(Settings settings) {
         for (String key : Policy.SINGLE) {
             Optional<String> asked = state.asked().value(key);
             Optional<String> before = state.accepted().value(key);
-            Optional<String> own = own(key).map(value -> PolicyFile.normal(key, value).orElse(value));
+            Optional<String> own = own(key).map(value -> Spelling.normal(key, value).orElse(value));
             if (asked.isPresent() && own.isPresent() && !own.equals(asked)) {
                 sentences.add("It sets " + key + " to " + shown(asked.get()) + ", but this clone's own rekal." + key
                         + " beats that, and stays " + Quoted.of(shown(own.get())) + ".");
@@ -60,7 +61,9 @@ public record PolicyTerms(Settings settings) {
             default ->
                 value.equals("forever")
                         ? "Conversations are kept forever."
-                        : "Talk that is older than " + value + " is erased for good, also what you have now. Its notes stay.";
+                        : "Talk that is older than " + value + " is erased for good, also what you have now, once you"
+                                + " have agreed to that period or a shorter one with 'rekal forget --expired'. If you"
+                                + " have already, it needs no further yes. Its notes stay.";
         };
     }
 
@@ -75,9 +78,19 @@ public record PolicyTerms(Settings settings) {
 
     private String dropped(String key, String before) {
         String dropped = "It no longer sets " + key + " to " + shown(before) + ", so ";
-        return key.equals(Policy.REMOTE)
-                ? dropped + "what you share goes to " + destination() + "."
-                : dropped + "your own setting or the default counts.";
+        if (key.equals(Policy.REMOTE)) {
+            return dropped + "what you share goes to " + destination() + ".";
+        }
+        Optional<String> own = own(key);
+        Optional<String> set = own.or(() -> last(settings.from(Settings.Origin.GLOBAL, "rekal." + key)))
+                .filter(value -> !value.isEmpty());
+        if (set.isEmpty()) {
+            return dropped + "the default counts. " + meaning(key, SettingStatus.usual(settings, key).orElseThrow());
+        }
+        return dropped + (own.isPresent() ? "this clone's own" : "your global") + " rekal." + key + " counts. "
+                + Spelling.normal(key, set.get().strip())
+                        .map(value -> meaning(key, value))
+                        .orElse("That is " + Quoted.of(set.get()) + ". Set it to " + Spelling.choices(key) + ".");
     }
 
     private Optional<String> own(String key) {
@@ -105,9 +118,8 @@ public record PolicyTerms(Settings settings) {
         return shown(remote) + (address == null ? "" : " (" + shown(address) + ")");
     }
 
-    /** Without a URL's user, which may be a credential, or may be dressed up as a host. */
     static String shown(String value) {
-        return Quoted.plain(value.replaceFirst("//[^/]*@", "//"));
+        return Quoted.plain(Urls.withoutUser(value));
     }
 
     private String redaction(String pattern) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Settings;
 import rekal.capture.policy.Policy;
-import rekal.capture.policy.PolicyFile;
+import rekal.capture.policy.Spelling;
 
 /**
  * A setting that a policy can make, and where its value came from.
@@ -49,12 +49,12 @@ public record SettingStatus(
                 settings.policy()
                         .accepted()
                         .value(name)
-                        .filter(policy -> !value.flatMap(own -> PolicyFile.normal(name, own)).equals(Optional.of(policy)))
+                        .filter(policy -> !value.flatMap(own -> Spelling.normal(name, own)).equals(Optional.of(policy)))
                         .map(PolicyTerms::shown)
                         .orElse(null));
     }
 
-    private static Optional<String> usual(Settings settings, String name) {
+    static Optional<String> usual(Settings settings, String name) {
         return switch (name) {
             case Policy.REMOTE -> settings.codeRemote();
             case Policy.SHARE -> Optional.of("false");

@@ -26,6 +26,7 @@ import rekal.capture.ledger.Canonical;
 import rekal.capture.store.PrivateRepository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.capture.text.Urls;
 import rekal.engine.copy.RemoteAddress;
 
 /**
@@ -92,7 +93,7 @@ record Remote(
 
     /** Without any password. */
     String label() {
-        return name.replaceFirst("//[^/@]*@", "//");
+        return Urls.withoutUser(name);
     }
 
     String pushUrl() {

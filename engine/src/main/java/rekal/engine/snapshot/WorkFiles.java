@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.FileStamp;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
@@ -40,7 +41,6 @@ record WorkFiles(Path root) {
     static final int LINK = 0;
 
     private static final int SHA_1_DIGITS = 40;
-    private static final String STAMP = "unix:size,ino,ctime";
     private static final int TYPE = 0xF000;
     private static final int REGULAR = 0x8000;
     private static final int SYMBOLIC = 0xA000;
@@ -117,10 +117,10 @@ record WorkFiles(Path root) {
     boolean isUnchanged(String name, SnapshotStore.Blob frozen) {
         Path file = path(name);
         try {
-            Map<String, Object> before = Files.readAttributes(file, STAMP, LinkOption.NOFOLLOW_LINKS);
+            String before = FileStamp.of(file, LinkOption.NOFOLLOW_LINKS);
             return Objects.equals(modes(List.of(name)).get(name), frozen.mode())
                     && hash(file, frozen).equals(frozen.sha())
-                    && before.equals(Files.readAttributes(file, STAMP, LinkOption.NOFOLLOW_LINKS));
+                    && before.equals(FileStamp.of(file, LinkOption.NOFOLLOW_LINKS));
         } catch (IOException _) {
             return false;
         }

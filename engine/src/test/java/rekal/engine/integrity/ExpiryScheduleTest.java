@@ -9,11 +9,15 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
+import rekal.capture.StateFolder;
+import rekal.capture.policy.Acceptance;
+import rekal.capture.policy.Policy;
 import rekal.capture.policy.Retention;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.Background;
 import rekal.engine.InEngineRepository;
 import rekal.engine.core.Indexing;
+import rekal.engine.policy.PolicyConsent;
 import rekal.engine.search.Searcher;
 import rekal.engine.share.ShareRequests;
 import rekal.search.SearchRequest;
@@ -105,5 +109,20 @@ class ExpiryScheduleTest extends InEngineRepository {
         SafeFiles.delete(newer);
         new Expiry(repository.open()).run(Retention.parse("30d").cutoff(Instant.now()), Progress.NONE);
         assertThat(repository.problems()).isEmpty();
+    }
+
+    @Test
+    void aGlobalPeriodDoesNotTakeOverWhenTheYesToAPolicyIsLost() {
+        said(60, "Kept by the policy");
+        repository.git("config", "--global", "rekal.keep", "30d");
+        new ExpirySchedule(repository.open()).agreeTo(Retention.parse("30d"));
+        repository.commitText(Policy.FILE, "[rekal]\nkeep = 1y\n");
+        new PolicyConsent(repository.open()).accept(repository.open().settings().policy());
+
+        SafeFiles.delete(StateFolder.in(repository.home).resolve(Acceptance.FOLDER));
+        repository.withEngine(engine -> new Background(engine).expire(Progress.NONE));
+
+        assertThat(repository.rows("SELECT content FROM turns")).containsExactly("Kept by the policy");
+        assertThat(repository.problems()).anyMatch(problem -> problem.contains("Nothing expires by itself"));
     }
 }

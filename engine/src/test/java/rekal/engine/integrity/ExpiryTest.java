@@ -259,8 +259,13 @@ class ExpiryTest extends ClonesScenario {
         repository.folder = first;
         List.of(unrelated, repository.root.resolve("gone")).forEach(SafeFiles::delete);
 
-        new Expiry(repository.open()).run(timeline.now(), Progress.NONE);
+        Expiry expiry = new Expiry(repository.open());
+        assertThat(expiry.previewCopies(timeline.now()))
+                .singleElement()
+                .satisfies(copy -> assertThat(copy.repository()).endsWith("gone"));
+        expiry.run(timeline.now(), Progress.NONE);
 
+        assertThat(expiry.previewCopies(timeline.now())).isEmpty();
         assertThat(textIn(data()))
                 .contains("keeps the seal", "keeps the penguin", notes.getFirst())
                 .doesNotContain("otter")

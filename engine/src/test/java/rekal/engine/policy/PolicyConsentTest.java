@@ -152,4 +152,24 @@ class PolicyConsentTest extends InEngineRepository {
 
         assertThat(settings().policy().hold().orElseThrow()).contains("not one of this clone's remotes");
     }
+
+    @Test
+    void theTermsSayWhatTakesTheDroppedKeysPlace() {
+        repository.git("config", "--global", "rekal.share", "yes");
+        repository.git("config", "--global", "rekal.keep", "30d");
+        commitPolicy("share = notes\nrecall = team\nkeep = 1y");
+        assertThat(PolicyStatus.of(settings()).terms().getLast()).contains("1 year", "'rekal forget --expired'");
+        accept();
+
+        commitPolicy("");
+
+        assertThat(PolicyStatus.of(settings()).terms())
+                .satisfiesExactly(
+                        share -> assertThat(share).contains("your global rekal.share", "the conversations behind"),
+                        recall -> assertThat(recall).contains("the default", "only on your own sessions"),
+                        keep -> assertThat(keep).contains("your global rekal.keep", "older than 30 days is erased"));
+        repository.git("config", "rekal.keep", "6m");
+        assertThat(PolicyStatus.of(settings()).terms().getLast())
+                .contains("this clone's own rekal.keep", "That is '6m'. Set it to a period");
+    }
 }
