@@ -115,7 +115,10 @@ class ForgetOldTalkTest extends InRepository {
         repository.rekal("forget", "--expired", "--yes").succeeded();
         Path own = repository.folder;
         Path gone = repository.root.resolve("gone");
-        repository.git("clone", "--quiet", own.toString(), gone.toString());
+        String remote = repository.root.resolve("remote.git").toString();
+        repository.git("clone", "--quiet", "--bare", own.toString(), remote);
+        repository.git("remote", "add", "origin", remote);
+        repository.git("clone", "--quiet", remote, gone.toString());
         repository.folder = gone;
         repository.rekal("init").succeeded();
         said(Instant.now().minus(Duration.ofDays(100)), "Only the gone clone heard this");
