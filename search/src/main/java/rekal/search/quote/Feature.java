@@ -124,8 +124,6 @@ public enum Feature {
     OTHER_WRITER,
     /** How well the statements that it cites match the code and the lines around it. */
     CITED_CODE,
-    /** It cites what would be quoted first without notes. */
-    CITES_BEST_QUOTE,
 
     /** How much its score as the reason for some lines is above that of a weak one. */
     FIT,

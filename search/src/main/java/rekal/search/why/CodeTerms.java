@@ -20,7 +20,7 @@ import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.TextTerms;
 
 /**
- * The terms of each part of a {@link CodeContext}, weighted by their IDF in the conversations.
+ * The terms of each part of a {@link CodeContext}, weighted by their IDF in the conversations or in the notes.
  *
  * @param inTheFile those of all the parts that stand in the file
  */
@@ -29,7 +29,10 @@ record CodeTerms(Map<Feature, WeightedTerms> parts, WeightedTerms inTheFile, Idf
             List.of(Feature.CODE, Feature.COMMENT, Feature.DECLARATION, Feature.NEARBY_CODE);
 
     static CodeTerms of(CodeContext context, IndexSnapshot snapshot) {
-        Idf idf = new Idf(snapshot);
+        return of(context, new Idf(snapshot));
+    }
+
+    static CodeTerms of(CodeContext context, Idf idf) {
         Map<Feature, WeightedTerms> parts = new EnumMap<>(Feature.class);
         Map.of(
                         Feature.CODE, context.code(),

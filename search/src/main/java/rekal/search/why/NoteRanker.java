@@ -15,7 +15,7 @@ import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TextTerms;
 
-/** Scores the notes that are about some code, by how they lie on its lines and by their words. */
+/** Scores the notes that are about some code, by how they lie on its lines and by their words. It does not look at the talk, which a teammate may lack. */
 record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) {
     /**
      * A note that may be about the code.
@@ -47,20 +47,16 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
                         .toList());
     }
 
-    /**
-     * As the reason for one line, or for a few. Empty if it neither covers them nor is clearly about them.
-     *
-     * @param bestQuote the words that would be given without notes
-     */
-    Optional<Candidate<Fit>> forLine(Noted noted, String bestQuote) {
+    /** As the reason for one line, or for a few. Empty if it neither covers them nor is clearly about them. */
+    Optional<Candidate<Fit>> forLine(Noted noted) {
         StoredNote note = noted.note();
         Optional<NoteCoverage.Cover> cover = coverOf(noted);
         if (cover.isEmpty() && !noted.byAWriter()) {
             return Optional.empty();
         }
         Quote quote = Quote.ofNote(splitter, note);
-        boolean citesIt = note.cites().stream().anyMatch(cited -> isQuoted(cited, bestQuote));
-        if (cover.isEmpty() && !isAboutTheLine(noted, quote, citesIt)) {
+        
+        if (cover.isEmpty() && !isAboutTheLine(noted, quote)) {
             return Optional.empty();
         }
         Set<String> cited = TextTerms.of(
@@ -70,15 +66,14 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
                         Feature.RANGE_WIDTH,
                         Math.log(cover.map(NoteCoverage.Cover::width).orElse(1)))
                 .with(Feature.RANGES, Math.log(Math.max(1, note.lines().size())))
-                .with(Feature.CITED_CODE, terms.inTheFile().match(cited))
-                .with(Feature.CITES_BEST_QUOTE, citesIt);
+                .with(Feature.CITED_CODE, terms.inTheFile().match(cited));
         return Optional.of(Ranker.LINE_NOTE.rank(quote, features, fitOf(noted, cover)));
     }
 
     /** A note on other lines is about those, so it must be of this line's commit and name it, and must not be on one like it. */
-    private boolean isAboutTheLine(Noted noted, Quote quote, boolean citesBestQuote) {
+    private boolean isAboutTheLine(Noted noted, Quote quote) {
         if (noted.note().lines().isEmpty()) {
-            return terms.areNamedBy(quote) || (noted.ofTheWork() && (citesBestQuote || namesTheDeclaration(quote)));
+            return terms.areNamedBy(quote) || (noted.ofTheWork() && namesTheDeclaration(quote));
         }
         return noted.ofTheWork()
                 && terms.areNamedBy(quote)
@@ -143,10 +138,5 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
     private boolean namesTheDeclaration(Quote quote) {
         WeightedTerms name = terms.part(Feature.DECLARATION);
         return name.total() > 0 && name.areAllIn(quote.terms());
-    }
-
-    /** A quote lacks the marks of a list, so only the end of the statement is looked for. */
-    static boolean isQuoted(StoredNote.Citation cited, String quote) {
-        return quote.contains(cited.text().substring(cited.text().length() / 4));
     }
 }

@@ -18,6 +18,7 @@ import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Hashes;
 import rekal.index.link.LineWeights;
 import rekal.index.link.Links;
+import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.NoteIndex;
 import rekal.search.quote.Candidate;
@@ -73,7 +74,7 @@ public final class NoteReasons {
         if (notes.isEmpty()) {
             return quotes;
         }
-        CodeTerms terms = CodeTerms.of(evidence.context(), snapshot);
+        CodeTerms terms = CodeTerms.of(evidence.context(), Idf.amongNotes(snapshot));
         NoteRanker ranker = NoteRanker.of(splitter, terms, code.places(), notes, links::homesOf);
         // Lines of the past are explained by what was said of them, whatever has replaced them since.
         boolean ofPastLines = evidence.ofLines() && !evidence.current();
@@ -88,9 +89,9 @@ public final class NoteReasons {
     private List<Reason> ofLine(
             List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
             throws IOException {
-        String bestQuote = quotes.isEmpty() ? "" : quotes.getFirst().text();
+        
         List<Candidate<NoteRanker.Fit>> ranked = notes.stream()
-                .flatMap(note -> ranker.forLine(note, bestQuote).stream())
+                .flatMap(note -> ranker.forLine(note).stream())
                 .filter(each -> each.score() >= Ranker.LINE_NOTE.threshold(Threshold.LEAST_SCORE))
                 .toList();
         // A note that only names the line may lead, but adds nothing to a better one.
@@ -133,7 +134,7 @@ public final class NoteReasons {
         if (notes.isEmpty()) {
             return Optional.empty();
         }
-        CodeTerms terms = CodeTerms.of(change.context(), snapshot);
+        CodeTerms terms = CodeTerms.of(change.context(), Idf.amongNotes(snapshot));
         NoteRanker ranker = NoteRanker.of(splitter, terms, code.places(), notes, links::homesOf);
         List<Candidate<NoteRanker.Fit>> ranked = notes.stream()
                 .map(note -> ranker.forLines(note).orElseGet(() -> ranker.forWork(note)))

@@ -72,7 +72,7 @@ public final class ReasonOffers {
                 noted.add(new NoteRanker.Noted(note, family, writers.contains(family), writers.contains(family)))));
         NoteRanker ranker = NoteRanker.of(splitter, terms, List.of(place), noted, links::homesOf);
         return offered(
-                noted.stream().flatMap(note -> ranker.forLine(note, "").stream()),
+                noted.stream().flatMap(note -> ranker.forLine(note).stream()),
                 Ranker.LINE_NOTE.threshold(Threshold.WEAK_REASON));
     }
 
