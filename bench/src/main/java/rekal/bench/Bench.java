@@ -211,7 +211,8 @@ public final class Bench implements Callable<Integer> {
                 }
             }
             if (parts.contains(Part.TEAMMATE)) {
-                for (Corpus shared : Stream.concat(Stream.of(real), stagedCorpora().stream()).toList()) {
+                for (Corpus shared :
+                        Stream.concat(Stream.of(real), stagedCorpora().stream()).toList()) {
                     String name = shared.folder().getFileName().toString();
                     report.heading("only the notes of " + name);
                     new NotesOnlySharing(programs.rekal(), folder.resolve("teammate-" + name), report).run(shared);

@@ -91,8 +91,8 @@ public final class StatusCheck {
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
             new Sharing(engine)
                     .awaitingRetraction()
-                    .forEach(remote ->
-                            problems.add(remote + " still has text that was forgotten or has expired. 'rekal push' takes it back."));
+                    .forEach(remote -> problems.add(
+                            remote + " still has text that was forgotten or has expired. 'rekal push' takes it back."));
             problems.addAll(Withdrawals.problems(repository));
             problems.addAll(new Sharing(engine).goneRefs());
             new ForgottenSecrets(store, repository.environment().home())

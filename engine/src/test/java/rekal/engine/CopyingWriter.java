@@ -55,7 +55,8 @@ public record CopyingWriter(EngineRepository repository, Predicate<String> cites
                 .toList();
         return Stream.of(
                         IntStream.range(0, task.statements().size())
-.filter(at -> cites.test(task.statements().get(at).text()))
+                                .filter(at ->
+                                        cites.test(task.statements().get(at).text()))
                                 .mapToObj(at -> note(task.statements().get(at).text(), at + 1, files, List.of())),
                         IntStream.range(0, task.earlier().size())
                                 .mapToObj(at -> note(task.earlier().get(at).text(), 1, files, List.of("n" + (at + 1)))),

@@ -67,7 +67,8 @@ public final class TeamHistory {
         corpus.git().raw(code.toString(), "fast-import", "--quiet");
         corpus.git().require("checkout", "--quiet", "team");
         corpus.git(folder).require("init", "--quiet", "--bare", "remote.git");
-        corpus.git().require("remote", "add", "origin", folder.resolve("remote.git").toString());
+        corpus.git()
+                .require("remote", "add", "origin", folder.resolve("remote.git").toString());
         remote().raw(packs.toString(), "fast-import", "--quiet");
         publish();
     }
@@ -103,12 +104,18 @@ public final class TeamHistory {
                 .toList();
         List<Object> lines = new SessionLines(email, start, path).writing(written);
         Object header = Json.object(
-                "schema", "rekal.pack",
-                "format", 1,
-                "clone_id", clones.get(teammate),
-                "number", number,
-                "previous", previous[teammate],
-                "records", lines.size());
+                "schema",
+                "rekal.pack",
+                "format",
+                1,
+                "clone_id",
+                clones.get(teammate),
+                "number",
+                number,
+                "previous",
+                previous[teammate],
+                "records",
+                lines.size());
         lines.addFirst(header);
         byte[] pack = Zstd.compress(lines.stream()
                 .map(JsonText::write)
@@ -146,7 +153,13 @@ public final class TeamHistory {
                 turn("human", prose(2));
                 turn("assistant", prose(3));
                 call("Read", "path", path, "is_edit", false);
-                call("Edit", "path", path, "is_edit", true, "line_hashes",
+                call(
+                        "Edit",
+                        "path",
+                        path,
+                        "is_edit",
+                        true,
+                        "line_hashes",
                         written.subList(from, from + LINES_AN_EDIT).stream()
                                 .map(Hashes::line)
                                 .toList());
@@ -188,7 +201,16 @@ public final class TeamHistory {
                             row("note_calls", "record_key", call, "ts", tick(), "writer", "generated", "dropped", 0),
                             row("note_sources", "call_key", call, "source_key", turn, "revision", 0),
                             record,
-                            row("note_citations", "note_key", note, "line_number", 0, "turn_key", turn, "content", reason)));
+                            row(
+                                    "note_citations",
+                                    "note_key",
+                                    note,
+                                    "line_number",
+                                    0,
+                                    "turn_key",
+                                    turn,
+                                    "content",
+                                    reason)));
             line.putAll(session);
             lines.add(line);
         }

@@ -66,7 +66,8 @@ public record NotesOnlySharing(String program, Path folder, ResultTable report) 
                 .map(row -> JsonText.parse(row).text("path"))
                 .filter(path -> Files.isRegularFile(author.corpus().repository().resolve(path)))
                 .forEach(path -> {
-                    List<String> text = SafeFiles.read(author.corpus().repository().resolve(path))
+                    List<String> text = SafeFiles.read(
+                                    author.corpus().repository().resolve(path))
                             .lines()
                             .toList();
                     IntStream.range(0, text.size())

@@ -35,9 +35,10 @@ record MainBranch(String ref, String commit) {
         Optional<MainBranch> chosen = project.flatMap(remote ->
                         fetched.stream().filter(branch -> branch.isOn(remote)).findFirst())
                 // Local branches move with every commit, so they are watched only where they count.
-                .or(() -> existing(USUAL_NAMES.stream().map("refs/heads/"::concat).toList(), git, commonDir, watcher)
-                        .stream()
-                        .findFirst());
+                .or(() ->
+                        existing(USUAL_NAMES.stream().map("refs/heads/"::concat).toList(), git, commonDir, watcher)
+                                .stream()
+                                .findFirst());
         String commit = chosen.map(MainBranch::commit).orElse("");
         return new Candidates(
                 chosen,
@@ -81,6 +82,10 @@ record MainBranch(String ref, String commit) {
             String branch = fields[2].isEmpty() ? fields[1] : fields[2];
             found.put(fields[1], new MainBranch(branch, fields[0]));
         }
-        return refs.stream().filter(found::containsKey).map(found::get).distinct().toList();
+        return refs.stream()
+                .filter(found::containsKey)
+                .map(found::get)
+                .distinct()
+                .toList();
     }
 }

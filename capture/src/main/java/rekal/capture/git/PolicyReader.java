@@ -194,9 +194,11 @@ final class PolicyReader {
         if (!blob.succeeded()) {
             return missing(branch, entry.name());
         }
-        ImportBytes bytes = () -> new BufferedInputStream(new ByteArrayInputStream(blob.output().getBytes(ISO_8859_1)));
+        ImportBytes bytes = () ->
+                new BufferedInputStream(new ByteArrayInputStream(blob.output().getBytes(ISO_8859_1)));
         try (InputStream text = bytes.decoded(UTF_8).open()) {
-            // git does not know lines that end in a carriage return alone, and would take a whole file for its first comment.
+            // git does not know lines that end in a carriage return alone, and would take a whole file for its first
+            // comment.
             return parse(branch, new String(text.readAllBytes(), UTF_8).replaceAll("\r\n?", "\n"));
         } catch (IOException _) {
             return PolicyFile.unreadable(branch, "it has bytes that are not UTF-8. Save it as UTF-8.");

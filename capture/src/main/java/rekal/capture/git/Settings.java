@@ -183,7 +183,8 @@ public record Settings(Map<String, List<String>> values, Map<String, List<Origin
     /** Whether {@code rekal.share} keeps the talk at home, however a push is started. A mistyped value does. */
     public boolean sharesOnlyNotes() {
         return last("rekal.share")
-                .filter(value -> Spelling.normal(Policy.SHARE, value).orElse("notes").equals("notes"))
+                .filter(value ->
+                        Spelling.normal(Policy.SHARE, value).orElse("notes").equals("notes"))
                 .isPresent();
     }
 

@@ -45,7 +45,8 @@ public final class Cutoff {
         Session session = sessions.computeIfAbsent(row.sessionId(), _ -> new Session());
         switch (row.table()) {
             case SESSION_RECORDS ->
-                session.isOld = row.number(row.get("started_at") == null ? "captured_at" : "started_at") / 1000 <= until;
+                session.isOld =
+                        row.number(row.get("started_at") == null ? "captured_at" : "started_at") / 1000 <= until;
             case TURN_RECORDS -> {
                 session.hasTurns = true;
                 if (isOld(row, session)) {

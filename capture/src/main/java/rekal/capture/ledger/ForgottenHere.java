@@ -122,7 +122,7 @@ public final class ForgottenHere {
     private boolean cameWithoutTheText(LedgerRow row) {
         String said = row.content() + row.command();
         return (said.isEmpty() || said.contains(Redactor.MARK) || row.isExpired() || row.isOutline())
- && withoutPieces(row).isSameAs(row);
+                && withoutPieces(row).isSameAs(row);
     }
 
     private Set<String> sessionsWithLosses(Ledger ledger) {

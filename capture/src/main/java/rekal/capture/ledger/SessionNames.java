@@ -63,14 +63,10 @@ public record SessionNames(Ledger ledger) {
 
     /** The {@link SessionRef#family} of each session that has one of some native ids, unless a sync brought all of it from this clone. */
     public Set<String> familiesNotFrom(String clone, Collection<String> nativeIds) {
-        return Set.copyOf(ledger.select(
-                """
+        return Set.copyOf(ledger.select("""
                 WITH others AS (SELECT batch FROM batches WHERE clone_id IS DISTINCT FROM ?)
                 SELECT source || '/' || native_id FROM session_records WHERE parent_native_id IS NULL AND native_id IN %s
-                  AND (batch IN (FROM others) OR id IN (SELECT session_id FROM turn_records WHERE batch IN (FROM others)))""".formatted(Sql.LIST),
-                row -> row.text(1),
-                clone,
-                Sql.list(nativeIds)));
+                  AND (batch IN (FROM others) OR id IN (SELECT session_id FROM turn_records WHERE batch IN (FROM others)))""".formatted(Sql.LIST), row -> row.text(1), clone, Sql.list(nativeIds)));
     }
 
     /** Whether a sync has brought anything from a clone. */

@@ -106,7 +106,8 @@ final class SessionTotals {
 
     /** For those that made no commit themselves either. */
     private void titleByNotes() {
-        List<String> untitled = totals.keySet().stream().filter(id -> of(id).lacksTitle()).toList();
+        List<String> untitled =
+                totals.keySet().stream().filter(id -> of(id).lacksTitle()).toList();
         if (!untitled.isEmpty()) {
             ledger.forEach(
                     "SELECT session_id, first(text ORDER BY kind <> 'goal', batch, seq) FROM notes WHERE session_id IN "

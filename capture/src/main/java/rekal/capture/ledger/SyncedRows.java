@@ -21,7 +21,9 @@ public record SyncedRows(Ledger ledger, List<String> sessions) {
         return new SyncedRows(
                 ledger,
                 ledger.select(
-                        "SELECT id FROM session_records WHERE lower(user_email) = lower(?)", row -> row.text(1), email));
+                        "SELECT id FROM session_records WHERE lower(user_email) = lower(?)",
+                        row -> row.text(1),
+                        email));
     }
 
     /** Whether a row from any other clone has lost text. */

@@ -27,7 +27,8 @@ public record TalkAges(Ledger ledger) {
 
     /** The time of the oldest talk that has neither expired nor been forgotten. */
     public Optional<Instant> oldest() {
-        return ledger.select(STARTS + "SELECT epoch_ms(min(said)) FROM " + TALK, row -> Optional.ofNullable(row.time(1)))
+        return ledger.select(
+                        STARTS + "SELECT epoch_ms(min(said)) FROM " + TALK, row -> Optional.ofNullable(row.time(1)))
                 .getFirst();
     }
 

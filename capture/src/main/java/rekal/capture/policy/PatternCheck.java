@@ -57,10 +57,15 @@ public final class PatternCheck {
         if (patterns.size() <= MAX_UNASKED_SIZE / MIN_SIZE) {
             patterns.forEach(pattern -> fault(pattern).ifPresent(fault -> reasons.put(pattern, fault)));
         }
-        List<String> usable =
-                patterns.stream().filter(pattern -> !reasons.containsKey(pattern)).toList();
-        if (usable.stream().mapToDouble(pattern -> Math.max(MIN_SIZE, size(pattern))).sum() > MAX_UNASKED_SIZE) {
-            usable.forEach(pattern -> reasons.put(pattern, "is part of a list that is long enough to take out ordinary text"));
+        List<String> usable = patterns.stream()
+                .filter(pattern -> !reasons.containsKey(pattern))
+                .toList();
+        if (usable.stream()
+                        .mapToDouble(pattern -> Math.max(MIN_SIZE, size(pattern)))
+                        .sum()
+                > MAX_UNASKED_SIZE) {
+            usable.forEach(
+                    pattern -> reasons.put(pattern, "is part of a list that is long enough to take out ordinary text"));
         } else if (!usable.isEmpty()) {
             String sample = Resources.text(PatternCheck.class, "ordinary.txt");
             usable.forEach(pattern -> breadth(Pattern.compile(pattern, Pattern.MULTILINE), sample)
@@ -73,7 +78,8 @@ public final class PatternCheck {
     private static Optional<String> breadth(Pattern pattern, String sample) {
         try {
             return pattern.matcher(sample).find()
-                            || sample.lines().anyMatch(line -> pattern.matcher(line).find())
+                            || sample.lines()
+                                    .anyMatch(line -> pattern.matcher(line).find())
                     ? Optional.of("matches ordinary prose or code")
                     : Optional.empty();
         } catch (StackOverflowError _) {

@@ -47,8 +47,8 @@ public record PolicyFile(String branch, Policy policy, List<String> ignored, Lis
                 Spelling.normal(key, value.strip())
                         .ifPresentOrElse(
                                 normal -> values.put(key, normal),
-                                () -> faults.add(
-                                        key + " is " + Quoted.of(value) + ". Set it to " + Spelling.choices(key) + "."));
+                                () -> faults.add(key + " is " + Quoted.of(value) + ". Set it to "
+                                        + Spelling.choices(key) + "."));
             }
         }
         return new PolicyFile(

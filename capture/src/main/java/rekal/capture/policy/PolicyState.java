@@ -88,7 +88,8 @@ public record PolicyState(
     /** Why nothing may be shared now, with what to do. The team may want its talk elsewhere, or less of it shared, and a push is final. */
     public Optional<String> hold() {
         if (file != null && isRefused()) {
-            return Optional.of("nothing is shared until " + file.label() + " is mended: " + file.faults().getFirst());
+            return Optional.of("nothing is shared until " + file.label() + " is mended: "
+                    + file.faults().getFirst());
         }
         boolean restricts = asked().value(Policy.REMOTE).isPresent()
                 || !asked().value(Policy.SHARE).orElse("true").equals("true")

@@ -20,8 +20,9 @@ import rekal.capture.Environment;
 public record RemoteCheck(Set<String> names, Supplier<List<Path>> ownFolders, Environment environment) {
     private static final String HOST = "(?:\\w[\\w.-]*|\\[[0-9A-Fa-f:.]+])";
     private static final String PATH = "[\\p{L}\\p{N}_./~+%@=,-]*";
-    private static final Pattern URL = Pattern.compile("(?:https?://(?:\\w[\\w.~%+:-]*@)?|(?:ssh|git|git\\+ssh|ssh\\+git)://(?:\\w[\\w.+-]*@)?)"
-            + HOST + "(?::\\d{1,5})?/(?!-)" + PATH);
+    private static final Pattern URL =
+            Pattern.compile("(?:https?://(?:\\w[\\w.~%+:-]*@)?|(?:ssh|git|git\\+ssh|ssh\\+git)://(?:\\w[\\w.+-]*@)?)"
+                    + HOST + "(?::\\d{1,5})?/(?!-)" + PATH);
     private static final Pattern SCP = Pattern.compile("(?:\\w[\\w.+-]*@)?" + HOST + ":(?!-|//|$)" + PATH);
 
     /** To git, a colon before the first slash means a host or a helper. */
@@ -41,7 +42,9 @@ public record RemoteCheck(Set<String> names, Supplier<List<Path>> ownFolders, En
         if (remote.length() > MAX_LENGTH) {
             return Optional.of("remote is too long to be an address.");
         }
-        if (names.contains(remote) || URL.matcher(remote).matches() || SCP.matcher(remote).matches()) {
+        if (names.contains(remote)
+                || URL.matcher(remote).matches()
+                || SCP.matcher(remote).matches()) {
             return Optional.empty();
         }
         String named = "remote " + Quoted.of(remote);
@@ -78,7 +81,8 @@ public record RemoteCheck(Set<String> names, Supplier<List<Path>> ownFolders, En
             return Stream.of(path, path.replaceFirst("/+$", "") + ".git")
                     .map(environment.in(own.getFirst())::resolve)
                     .flatMap(RemoteCheck::spellings)
-                    .anyMatch(place -> own.stream().flatMap(RemoteCheck::spellings).anyMatch(place::startsWith));
+                    .anyMatch(place ->
+                            own.stream().flatMap(RemoteCheck::spellings).anyMatch(place::startsWith));
         } catch (InvalidPathException _) {
             return true;
         }

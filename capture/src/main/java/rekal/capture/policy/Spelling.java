@@ -20,7 +20,8 @@ public final class Spelling {
     public static Optional<String> normal(String key, String value) {
         String lower = value.toLowerCase(Locale.ROOT);
         return switch (key) {
-            case Policy.SHARE -> lower.equals("notes") ? Optional.of(lower) : flag(lower).map(String::valueOf);
+            case Policy.SHARE ->
+                lower.equals("notes") ? Optional.of(lower) : flag(lower).map(String::valueOf);
             case Policy.RECALL ->
                 switch (lower) {
                     case "own", "true", "on" -> Optional.of("own");

@@ -65,7 +65,12 @@ class PolicyReaderTest {
         String source = "file://" + sandbox.folder;
         sandbox.git("config", "uploadpack.allowFilter", "true");
         Path clone = sandbox.root.resolve("clone");
-        sandbox.run("sh", "-c", "git clone --quiet " + String.join(" ", options) + " \"$0\" \"$1\"", source, clone.toString())
+        sandbox.run(
+                        "sh",
+                        "-c",
+                        "git clone --quiet " + String.join(" ", options) + " \"$0\" \"$1\"",
+                        source,
+                        clone.toString())
                 .succeeded();
         sandbox.folder = clone;
     }
@@ -80,11 +85,12 @@ class PolicyReaderTest {
                         TEXT.strip(),
                         TEXT.replace("[rekal]\n", ""),
                         "[Rekal]\nSHARE=Notes ; why\nRedact = \"ACME-\\\\d+\"\n"))
-                .allSatisfy(text -> assertThat(committing(text))
-                        .isEqualTo(new PolicyFile("main", POLICY, List.of(), List.of())));
+                .allSatisfy(text ->
+                        assertThat(committing(text)).isEqualTo(new PolicyFile("main", POLICY, List.of(), List.of())));
         assertThat(committing(("\uFEFF" + TEXT).getBytes(UTF_16LE)).policy()).isEqualTo(POLICY);
         assertThat(committing(TEXT.getBytes(StandardCharsets.UTF_16)).policy()).isEqualTo(POLICY);
-        assertThat(committing(("\uFEFF" + TEXT).getBytes(StandardCharsets.UTF_32LE)).policy())
+        assertThat(committing(("\uFEFF" + TEXT).getBytes(StandardCharsets.UTF_32LE))
+                        .policy())
                 .isEqualTo(POLICY);
         assertThat(committing("[rekal]\nredact = \\bACME\\b\n").policy().redactions())
                 .containsExactly("\\bACME\\b");
@@ -97,16 +103,26 @@ class PolicyReaderTest {
     @Test
     void aFileThatCannotBeReadIsNamedWithTheCauseAndBlocksSharing() {
         Map.of(
-                        "[rekal]\nredact = ACME-\\d+\n", "line 2 is not in git's config syntax. Write each backslash twice",
-                        "rekal.remote = origin\n", "line 1 is not in git's config syntax. Write [rekal]",
-                        "[rekal]\nshare: notes\n", "line 2",
-                        "[rekal]\nshare\u00A0= notes\n", "no-break space",
-                        "[rekal]\nshare = \"notes\n", "Close its double quotes",
-                        "[rekal]\nshare = some\n", "share is 'some'. Set it to true, notes or false",
-                        "[rekal]\nrecall = all\n", "own, team or off",
-                        "[rekal]\nremote =\n", "remote has no value",
-                        "[rekal]\0", "not text",
-                        "#".repeat(70_000), "larger than 64 KB")
+                        "[rekal]\nredact = ACME-\\d+\n",
+                        "line 2 is not in git's config syntax. Write each backslash twice",
+                        "rekal.remote = origin\n",
+                        "line 1 is not in git's config syntax. Write [rekal]",
+                        "[rekal]\nshare: notes\n",
+                        "line 2",
+                        "[rekal]\nshare\u00A0= notes\n",
+                        "no-break space",
+                        "[rekal]\nshare = \"notes\n",
+                        "Close its double quotes",
+                        "[rekal]\nshare = some\n",
+                        "share is 'some'. Set it to true, notes or false",
+                        "[rekal]\nrecall = all\n",
+                        "own, team or off",
+                        "[rekal]\nremote =\n",
+                        "remote has no value",
+                        "[rekal]\0",
+                        "not text",
+                        "#".repeat(70_000),
+                        "larger than 64 KB")
                 .forEach((text, cause) -> {
                     committing(text);
                     assertThat(settings().policy().hold().orElseThrow()).contains(cause);
@@ -120,7 +136,8 @@ class PolicyReaderTest {
     @Test
     void aLinkOrAFolderIsNotFollowed() throws IOException {
         Path file = sandbox.folder.resolve(Policy.FILE);
-        Files.createSymbolicLink(file, Sandbox.write(sandbox.folder.resolve("other"), TEXT).getFileName());
+        Files.createSymbolicLink(
+                file, Sandbox.write(sandbox.folder.resolve("other"), TEXT).getFileName());
         assertThat(committingAll().faults()).singleElement().asString().contains("symbolic link");
 
         Files.delete(file);
@@ -188,7 +205,8 @@ class PolicyReaderTest {
         sandbox.git("switch", "--quiet", "--create", "feature", "HEAD~");
         sandbox.git("fetch", "--quiet");
 
-        assertThat(settings().policy().file()).isEqualTo(new PolicyFile("origin/develop", POLICY, List.of(), List.of()));
+        assertThat(settings().policy().file())
+                .isEqualTo(new PolicyFile("origin/develop", POLICY, List.of(), List.of()));
     }
 
     @Test

@@ -25,7 +25,10 @@ class CutoffTest {
     }
 
     private static LedgerRow call(int turn, Instant time) {
-        return row(Table.CALL_RECORDS).with("turn_index", turn).with("call_ref", turn).with("ts", time);
+        return row(Table.CALL_RECORDS)
+                .with("turn_index", turn)
+                .with("call_ref", turn)
+                .with("ts", time);
     }
 
     private static LedgerRow error(int call) {

@@ -38,8 +38,9 @@ record Adopting(boolean dryRun, boolean json, Consent consent, Console console) 
     private boolean isApproved(List<Adoption> adoptions) {
         return consent.isGiven(
                 console,
-                String.join("\n", lines(adoptions)) + "\nTake over " + extent(adoptions) + ", for everyone who can read "
-                        + remote(adoptions) + "? What you forget of them, the team then loses too.");
+                String.join("\n", lines(adoptions)) + "\nTake over " + extent(adoptions)
+                        + ", for everyone who can read " + remote(adoptions)
+                        + "? What you forget of them, the team then loses too.");
     }
 
     private void tell(List<Adoption> adoptions) {
@@ -104,7 +105,8 @@ record Adopting(boolean dryRun, boolean json, Consent consent, Console console) 
         int notes = refs.stream().mapToInt(Outgoing::notes).sum();
         return Text.count(refs.stream().mapToInt(Outgoing::turns).sum(), "turn")
                 + (notes > 0 ? " and " + Text.count(notes, "note") : "") + " of "
-                + Text.count(refs.stream().mapToInt(ref -> ref.sessions().size()).sum(), "session");
+                + Text.count(
+                        refs.stream().mapToInt(ref -> ref.sessions().size()).sum(), "session");
     }
 
     private static String remote(List<Adoption> adoptions) {

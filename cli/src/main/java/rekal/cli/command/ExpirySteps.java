@@ -60,7 +60,9 @@ final class ExpirySteps {
         steps.stopWorker();
         schedule.agreeTo(period);
         Forgotten done = expiry.run(until, console.progress());
-        steps.tell(ForgetView.of(done, planned, steps.remotes(), List.of()).with(copies), () -> tell(done, copies, schedule));
+        steps.tell(
+                ForgetView.of(done, planned, steps.remotes(), List.of()).with(copies),
+                () -> tell(done, copies, schedule));
         steps.takeBack();
         if (done.rows() > 0) {
             CheckpointCommand.linkAndEmbed(steps.engine(), console);
@@ -76,10 +78,13 @@ final class ExpirySteps {
         console.print("rekal.keep is " + period + ", so talk up to " + console.dateTime(until) + " expires:");
         new ForgetText(console).list(planned, whole, true);
         if (planned.turnsWithoutNotes() > 0) {
-            console.print(console.pasteable()
-                    .within("No notes have been written for " + Text.grouped(planned.turnsWithoutNotes()) + " of these "
-                            + Text.count(planned.extent().turns(), "turn")
-                            + ", so none of their words will stay. For your own sessions, run 'rekal notes --write' first."));
+            console.print(
+                    console.pasteable()
+                            .within(
+                                    "No notes have been written for " + Text.grouped(planned.turnsWithoutNotes())
+                                            + " of these "
+                                            + Text.count(planned.extent().turns(), "turn")
+                                            + ", so none of their words will stay. For your own sessions, run 'rekal notes --write' first."));
         }
     }
 
@@ -113,8 +118,9 @@ final class ExpirySteps {
             parts.add(ForgetText.extent(inLedger));
         }
         if (!copies.isEmpty()) {
-            parts.add("text in " + Text.count(copies.stream().mapToInt(ExpiringCopy::turns).sum(), "turn")
-                    + " kept from " + Text.count(copies.size(), "gone clone"));
+            parts.add("text in "
+                    + Text.count(copies.stream().mapToInt(ExpiringCopy::turns).sum(), "turn") + " kept from "
+                    + Text.count(copies.size(), "gone clone"));
         }
         return String.join(", and ", parts);
     }
@@ -128,10 +134,11 @@ final class ExpirySteps {
             console.print("Nothing expires by itself while it is in doubt which policy you have accepted.");
             return;
         }
-        console.print(console.pasteable()
-                .within(
-                        settings.background()
-                                ? "From now on the worker expires talk that is older than " + period + "."
-                                : "With rekal.background false nothing expires by itself. 'rekal status' says when to run this again."));
+        console.print(
+                console.pasteable()
+                        .within(
+                                settings.background()
+                                        ? "From now on the worker expires talk that is older than " + period + "."
+                                        : "With rekal.background false nothing expires by itself. 'rekal status' says when to run this again."));
     }
 }

@@ -109,7 +109,8 @@ final class ForgetCommand extends Action {
             noteRedactedAuthors(forgetting.sessionsOfRedactedAuthors(), console);
         }
         if (found.isEmpty()) {
-            console.note(author == null ? ShowCommand.noSession(String.valueOf(session)) : noAuthor(author, forgetting));
+            console.note(
+                    author == null ? ShowCommand.noSession(String.valueOf(session)) : noAuthor(author, forgetting));
             return NOTHING;
         }
         ErasurePreview planned = found.get();

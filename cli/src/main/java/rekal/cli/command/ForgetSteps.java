@@ -33,8 +33,9 @@ record ForgetSteps(Engine engine, Console console, Consent consent, boolean json
         List<String> remotes = remotes();
         if (!remotes.isEmpty()
                 && (consent.yes
-                        || console.confirm("This clone has shared some of it, or adopted packs that have it. Rewrite them on "
-                                        + Text.oneLine(String.join(" and ", remotes)) + " now?")
+                        || console.confirm(
+                                        "This clone has shared some of it, or adopted packs that have it. Rewrite them on "
+                                                + Text.oneLine(String.join(" and ", remotes)) + " now?")
                                 .orElse(false))) {
             PushCommand.retract(engine, console);
         }

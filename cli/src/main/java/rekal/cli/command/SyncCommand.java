@@ -78,7 +78,8 @@ final class SyncCommand extends Action {
         try {
             new SyncCommand().sync(engine, console, quiet ? console::noteVerbatim : console::print);
         } catch (RekalException failure) {
-            console.note(RekalException.reason(failure) + "\nrekal is set up. To fetch teammates' conversations later: rekal sync");
+            console.note(RekalException.reason(failure)
+                    + "\nrekal is set up. To fetch teammates' conversations later: rekal sync");
         }
     }
 

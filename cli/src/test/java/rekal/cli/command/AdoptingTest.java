@@ -34,7 +34,8 @@ class AdoptingTest extends WithRemote {
                 .contains("Please write the class", "everyone who can read origin?", "nothing was changed");
         assertThat(refs()).isEmpty();
 
-        Json adopted = heir.json("push", "--adopt", id, "--yes").get("adopted").items().getFirst();
+        Json adopted =
+                heir.json("push", "--adopt", id, "--yes").get("adopted").items().getFirst();
 
         assertThat(adopted.get("authors").texts()).containsExactly(email);
         assertThat(adopted.number("turns")).isEqualTo(2);
@@ -49,7 +50,9 @@ class AdoptingTest extends WithRemote {
     @Test
     void adoptingGoesWithNoOtherWayOfSharing() {
         for (String other : List.of(session.id, "--out=talk.bundle", "--full")) {
-            assertThat(repository.rekal("push", "--adopt", "someone", "--dry-run", other).err())
+            assertThat(repository
+                            .rekal("push", "--adopt", "someone", "--dry-run", other)
+                            .err())
                     .contains("--adopt does not go with");
         }
     }

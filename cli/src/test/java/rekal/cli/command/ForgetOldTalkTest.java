@@ -41,7 +41,10 @@ class ForgetOldTalkTest extends InRepository {
         repository.answering("y\n", "forget", "--until", "2026-03-01").succeeded();
 
         assertThat(turns()).containsExactly("[FORGOTTEN]", "Early on the second");
-        assertThat(repository.rekal("forget", "--until", "2026-03-01").succeeded().out())
+        assertThat(repository
+                        .rekal("forget", "--until", "2026-03-01")
+                        .succeeded()
+                        .out())
                 .isEqualTo("There is nothing to forget.\n");
     }
 
@@ -74,12 +77,16 @@ class ForgetOldTalkTest extends InRepository {
                     .as(wrong)
                     .isEqualTo(2);
         }
-        assertThat(repository.answering("request", "forget", "--text", "--dry-run").out())
+        assertThat(repository
+                        .answering("request", "forget", "--text", "--dry-run")
+                        .out())
                 .contains("would forget")
                 .doesNotContain("request");
         assertThat(turns()).containsExactly("A request");
 
-        repository.rekal("forget", "--author", " Jo <JoAnn@Example.com> ", "--yes").succeeded();
+        repository
+                .rekal("forget", "--author", " Jo <JoAnn@Example.com> ", "--yes")
+                .succeeded();
         assertThat(turns()).containsExactly("[FORGOTTEN]");
     }
 
@@ -126,14 +133,19 @@ class ForgetOldTalkTest extends InRepository {
         repository.folder = own;
         SafeFiles.delete(gone);
 
-        assertThat(repository.rekal("forget", "--expired", "--dry-run", "--json").out())
+        assertThat(repository
+                        .rekal("forget", "--expired", "--dry-run", "--json")
+                        .out())
                 .contains("gone_copies", gone.toString());
         Output declined = repository.answering("n\n", "forget", "--expired");
         assertThat(declined.exitCode()).isEqualTo(1);
         assertThat(declined.err()).contains("1 turn kept from 1 gone clone");
         assertThat(repository.rekal("forget", "--expired", "--dry-run").out()).contains("1 turn of 1 session", "/gone");
 
-        assertThat(repository.answering("y\n", "forget", "--expired").succeeded().out())
+        assertThat(repository
+                        .answering("y\n", "forget", "--expired")
+                        .succeeded()
+                        .out())
                 .contains("Expired text in 1 turn kept from 1 gone clone");
         assertThat(repository.rekal("forget", "--expired").succeeded().out()).doesNotContain("gone");
     }
@@ -142,7 +154,9 @@ class ForgetOldTalkTest extends InRepository {
     void authorSaysHowManySessionsItCannotTell() {
         repository.git("config", "user.email", "ann@example.com");
         said(Instant.parse("2026-03-01T12:00:00Z"), "Under an address");
-        assertThat(repository.rekal("forget", "--author", "ann@example.com", "--dry-run").err())
+        assertThat(repository
+                        .rekal("forget", "--author", "ann@example.com", "--dry-run")
+                        .err())
                 .doesNotContain("redacted");
         // A session that was shared under a pattern for addresses has such an author.
         repository.git("config", "user.email", "[REDACTED]");

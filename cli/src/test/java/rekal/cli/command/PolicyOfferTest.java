@@ -34,7 +34,8 @@ class PolicyOfferTest extends WithRemote {
 
         Output joined = newcomer.rekal("init", "--accept-policy").succeeded();
 
-        assertThat(joined.out()).contains("goes to " + team, "without a question", "Accepted.", "of 1 session from " + team);
+        assertThat(joined.out())
+                .contains("goes to " + team, "without a question", "Accepted.", "of 1 session from " + team);
         assertThat(newcomer.found("twelve")).containsExactly(session.id);
         assertThat(newcomer.rekal("status").out())
                 .contains(".rekalconfig on origin/main holds", "from the policy: rekal.remote " + team);

@@ -113,13 +113,17 @@ class TeamYearTest {
 
     private void loseATeammate() {
         now = now.plus(Duration.ofDays(60));
-        on(PRIVATE).require("update-ref", "-d", clones.remove("leaver").json("push").text("ref"));
+        on(PRIVATE)
+                .require(
+                        "update-ref", "-d", clones.remove("leaver").json("push").text("ref"));
         expected.remove("leaver");
         expected.get(PRIVATE).removeAll(Set.of("leaverwintertalk", "leaverwinterreason", "summerreason"));
         pushAndSync();
         check("a deleted ref");
 
-        clones.get("lead").rekal("push", "--adopt", "leaver@example.com", "--yes").succeeded();
+        clones.get("lead")
+                .rekal("push", "--adopt", "leaver@example.com", "--yes")
+                .succeeded();
         pushAndSync();
         // Talk does not go to a remote that lacks it any more. Those who had it keep it.
         expect(List.of(PRIVATE), "leaverwinterreason", "summerreason");
@@ -149,7 +153,8 @@ class TeamYearTest {
         pushAndSync();
         check("a period that nobody has agreed to");
 
-        clones.values().forEach(clone -> clone.rekal("forget", "--expired", "--yes").succeeded());
+        clones.values()
+                .forEach(clone -> clone.rekal("forget", "--expired", "--yes").succeeded());
         pushAndSync();
         expected.values().forEach(markers -> markers.removeIf(marker -> marker.matches(".*(winter|study)talk")));
         check("retention");
@@ -207,7 +212,8 @@ class TeamYearTest {
     private void work(String member, String name) {
         TestRepository clone = clones.get(member);
         pull(clone);
-        String code = "final class " + name + "WithALongEnoughName {\n  int " + name + "LongestWaitInSeconds = 600;\n}\n";
+        String code =
+                "final class " + name + "WithALongEnoughName {\n  int " + name + "LongestWaitInSeconds = 600;\n}\n";
         ClaudeTranscript session = next(clone.claude()).human("Please cap the wait, " + name + "talk");
         next(session).edit(Sandbox.write(clone.folder.resolve(name + ".java"), code), code);
         next(session).assistant("The wait is capped, because of " + name + "reason.");
@@ -265,7 +271,11 @@ class TeamYearTest {
         String code = Sandbox.read(file);
         String commit = clone.git("log", "-1", "--format=%H", "--", name + ".java");
 
-        assertThat(clone.json("why", name + ".java:2").get("reasons").items().getFirst().text("text"))
+        assertThat(clone.json("why", name + ".java:2")
+                        .get("reasons")
+                        .items()
+                        .getFirst()
+                        .text("text"))
                 .isEqualTo(noteOn(name));
         assertThat(clone.rekal("digest", commit + "~1.." + commit).out()).contains(noteOn(name));
         Sandbox.write(file, code.replaceFirst("  int .*\n", ""));
@@ -300,14 +310,17 @@ class TeamYearTest {
     }
 
     private List<String> packRefs(String remote) {
-        return on(remote).run("for-each-ref", "--format=%(refname)", "refs/rekal").lines();
+        return on(remote)
+                .run("for-each-ref", "--format=%(refname)", "refs/rekal")
+                .lines();
     }
 
     private String wordsOn(String remote) {
         Git git = on(remote);
         return packRefs(remote).stream()
                 .flatMap(ref -> git.run("rev-list", ref).lines().stream())
-                .map(commit -> git.raw("", "cat-file", "blob", commit + ":pack.jsonl.zst").output())
+                .map(commit -> git.raw("", "cat-file", "blob", commit + ":pack.jsonl.zst")
+                        .output())
                 .flatMap(bytes -> Pack.read(bytes.getBytes(ISO_8859_1)).records().stream())
                 .flatMap(row -> row.words().stream())
                 .collect(Collectors.joining("\n"));

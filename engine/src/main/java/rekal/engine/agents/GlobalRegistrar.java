@@ -143,8 +143,7 @@ public final class GlobalRegistrar {
     /** Takes out all that was added, also on another machine that has the same settings. */
     public Removal removeAll() {
         List<Written> listed = listed();
-        List<Written> all = Stream.concat(
-                        listed.stream(), withHooks().stream().flatMap(this::filesOf))
+        List<Written> all = Stream.concat(listed.stream(), withHooks().stream().flatMap(this::filesOf))
                 .distinct()
                 .toList();
         Set<String> files = new LinkedHashSet<>();
@@ -164,7 +163,8 @@ public final class GlobalRegistrar {
             } catch (IOException | RekalException cause) {
                 if (mayHaveRekal(written.file(), listed.contains(written))) {
                     left.add(written);
-                    notes.add("take rekal out of " + written.file() + " by hand: " + RekalException.reason(cause) + ".");
+                    notes.add(
+                            "take rekal out of " + written.file() + " by hand: " + RekalException.reason(cause) + ".");
                 }
             }
         }

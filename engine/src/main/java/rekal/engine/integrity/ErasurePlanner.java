@@ -54,7 +54,9 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     Optional<Erasure> of(Unwanted unwanted) {
         Optional<Erasure> erasure = switch (unwanted) {
             case Unwanted.Session(String name, Integer turn) ->
-                new SessionNames(ledger).resolve(name).map(id -> turn == null ? sessions(familyOf(id)) : turn(id, turn));
+                new SessionNames(ledger)
+                        .resolve(name)
+                        .map(id -> turn == null ? sessions(familyOf(id)) : turn(id, turn));
             case Unwanted.Talk(Instant until, String author) -> talk(until, author);
             case Unwanted.Secret(String secret) ->
                 Optional.of(everywhere(
@@ -148,7 +150,8 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
         Erasure erasure = new Erasure();
         forgetWhole(ids, erasure);
         for (FileState state : statesOf(ids)) {
-            // Apart from waiting prompts, a cursor holds ids, paths and commits' subjects. Only a subject has spaces and
+            // Apart from waiting prompts, a cursor holds ids, paths and commits' subjects. Only a subject has spaces
+            // and
             // does not start like a path.
             Json cursor = state.position()
                     .cursor()

@@ -88,7 +88,8 @@ public record ExpirySchedule(Repository repository) {
         return new WorkerFiles(store).pid().isPresent()
                 ? Optional.empty()
                 : oldestUpTo(period.cutoff(now).minus(period.grace()))
-                        .map(oldest -> overdue(period, oldest) + " No worker is running, so run 'rekal forget --expired'.");
+                        .map(oldest ->
+                                overdue(period, oldest) + " No worker is running, so run 'rekal forget --expired'.");
     }
 
     private String overdue(Retention period, Instant oldest) {

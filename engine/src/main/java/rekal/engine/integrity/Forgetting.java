@@ -35,9 +35,11 @@ import rekal.engine.snapshot.SnapshotStore;
 public record Forgetting(Repository repository, Predicate<List<LedgerRow>> othersHold) {
     /** Changes nothing, and names no copies. Empty when no session has the name, or the author. */
     public Optional<ErasurePreview> preview(Unwanted unwanted) {
-        return Ledger.read(Store.of(repository), ledger -> new ErasurePlanner(repository, ledger)
-                .of(unwanted)
-                .map(erasure -> ErasurePreview.of(erasure, describe(erasure, List.of(), List.of()), ledger)));
+        return Ledger.read(
+                Store.of(repository),
+                ledger -> new ErasurePlanner(repository, ledger)
+                        .of(unwanted)
+                        .map(erasure -> ErasurePreview.of(erasure, describe(erasure, List.of(), List.of()), ledger)));
     }
 
     /** The addresses of all sessions' authors, in order. */

@@ -123,7 +123,8 @@ public final class Merger {
         boolean twin = (record.table() == Table.SESSION_COMMITS || record.table() == Table.FILES_TOUCHED)
                 && added.contains(record.identity());
         return (twin || !session.rows.contains(record.identity()))
-                && !(record.isOutline() && session.turns.containsKey(record.recordKey().orElseThrow()))
+                && !(record.isOutline()
+                        && session.turns.containsKey(record.recordKey().orElseThrow()))
                 && record.recordKey().filter(erasedKeys::contains).isEmpty()
                 && !checkpoints.contains(record.checkpointId());
     }
@@ -153,7 +154,8 @@ public final class Merger {
 
     /** Reads what keeps some rows out: their erasures, and the checkpoints that the ledger had before any was merged. */
     private void lookUpBars(List<LedgerRow> incoming) {
-        if (!knowsCheckpoints && incoming.stream().anyMatch(row -> !row.checkpointId().isEmpty())) {
+        if (!knowsCheckpoints
+                && incoming.stream().anyMatch(row -> !row.checkpointId().isEmpty())) {
             checkpoints.addAll(Checkpoint.ids(ledger));
             knowsCheckpoints = true;
         }
@@ -184,7 +186,8 @@ public final class Merger {
 
     private void load(Set<String> wanted) {
         wanted.forEach(id -> held.put(id, new Held()));
-        List<String> sessions = wanted.stream().filter(id -> !unstored.contains(id)).toList();
+        List<String> sessions =
+                wanted.stream().filter(id -> !unstored.contains(id)).toList();
         unstored.removeAll(wanted);
         for (Table table : sessions.isEmpty() ? new Table[0] : Table.values()) {
             for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions)) {
@@ -232,13 +235,15 @@ public final class Merger {
                 .filter(record -> record.isOutline() && record.isForgotten())
                 .map(LedgerRow::identity)
                 .collect(Collectors.toSet());
-        List<String> sessions = records.stream().map(LedgerRow::sessionId).distinct().toList();
+        List<String> sessions =
+                records.stream().map(LedgerRow::sessionId).distinct().toList();
         for (Table table : records.stream().map(LedgerRow::table).distinct().toList()) {
             for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions, origin)) {
                 LedgerRow now = current.get(row.record().identity());
                 if (now != null) {
                     erasure.replace(row, row.record().retractedTo(now));
-                } else if (table == Table.TURN_RECORDS && forgottenOutlines.contains(row.record().outline().identity())) {
+                } else if (table == Table.TURN_RECORDS
+                        && forgottenOutlines.contains(row.record().outline().identity())) {
                     erasure.replace(row, row.record().forgotten());
                 }
             }

@@ -31,7 +31,8 @@ public record PolicyConsent(Repository repository) {
                         .privateFolder(Acceptance.FOLDER)
                         .resolve(acceptance.id()),
                 acceptance.text());
-        // The ids of others stay too. One clone may be used from two home folders, such as a container's and its host's.
+        // The ids of others stay too. One clone may be used from two home folders, such as a container's and its
+        // host's.
         String replaced = "^" + (earlier == null ? acceptance : earlier).id();
         repository.git().require("config", "--local", "--replace-all", Acceptance.KEY, acceptance.setting(), replaced);
         SafeFiles.delete(Store.of(repository).shareHold());

@@ -58,7 +58,8 @@ public record PolicyStatus(
             uncommitted(repository).ifPresent(problems::add);
         } else {
             file.faults()
-                    .forEach(fault -> problems.add(file.label() + " cannot be accepted, so nothing is shared: " + fault));
+                    .forEach(fault ->
+                            problems.add(file.label() + " cannot be accepted, so nothing is shared: " + fault));
             if (policy.waits()) {
                 problems.add(file.label() + " waits for your yes"
                         + (policy.hold().isPresent() ? ", and nothing is shared until then" : "") + ". Run '"
@@ -68,17 +69,20 @@ public record PolicyStatus(
         }
         if (!policy.isRefused() && !policy.waits()) {
             policy.hold().ifPresent(problems::add);
-            policy.accepted().redactions().forEach(pattern -> PatternCheck.fault(pattern)
-                    .ifPresent(fault -> problems.add("the policy's pattern " + Quoted.of(pattern) + " " + fault
-                            + ", so it redacts nothing. Mend it in " + Policy.FILE + ".")));
+            policy.accepted()
+                    .redactions()
+                    .forEach(pattern -> PatternCheck.fault(pattern)
+                            .ifPresent(fault -> problems.add("the policy's pattern " + Quoted.of(pattern) + " " + fault
+                                    + ", so it redacts nothing. Mend it in " + Policy.FILE + ".")));
         }
         SettingStatus.all(settings).stream()
                 .filter(setting -> setting.policyValue() != null
                         && setting.origin().equals("clone")
                         && List.of("rekal.remote", "rekal.share").contains(setting.key()))
-                .forEach(setting -> problems.add("this clone's own " + setting.key() + ", " + Quoted.of(String.valueOf(setting.value()))
-                        + ", beats the policy's " + Quoted.of(String.valueOf(setting.policyValue()))
-                        + ". To follow the policy: git config --unset-all " + setting.key()));
+                .forEach(setting -> problems.add(
+                        "this clone's own " + setting.key() + ", " + Quoted.of(String.valueOf(setting.value()))
+                                + ", beats the policy's " + Quoted.of(String.valueOf(setting.policyValue()))
+                                + ". To follow the policy: git config --unset-all " + setting.key()));
         return problems;
     }
 

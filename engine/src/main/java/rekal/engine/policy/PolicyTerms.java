@@ -20,7 +20,8 @@ public record PolicyTerms(Settings settings) {
         for (String key : Policy.SINGLE) {
             Optional<String> asked = state.asked().value(key);
             Optional<String> before = state.accepted().value(key);
-            Optional<String> own = own(key).map(value -> Spelling.normal(key, value).orElse(value));
+            Optional<String> own =
+                    own(key).map(value -> Spelling.normal(key, value).orElse(value));
             if (asked.isPresent() && own.isPresent() && !own.equals(asked)) {
                 sentences.add("It sets " + key + " to " + shown(asked.get()) + ", but this clone's own rekal." + key
                         + " beats that, and stays " + Quoted.of(shown(own.get())) + ".");
@@ -33,7 +34,8 @@ public record PolicyTerms(Settings settings) {
         state.asked().redactions().forEach(pattern -> sentences.add(redaction(pattern)));
         state.accepted().redactions().stream()
                 .filter(pattern -> !state.asked().redactions().contains(pattern))
-                .forEach(pattern -> sentences.add("Text that matches " + Quoted.of(pattern) + " is no longer redacted."));
+                .forEach(pattern ->
+                        sentences.add("Text that matches " + Quoted.of(pattern) + " is no longer redacted."));
         return sentences;
     }
 
@@ -50,7 +52,8 @@ public record PolicyTerms(Settings settings) {
                         "After each 'git push', the notes on your pushed commits and the statements that they cite go to "
                                 + destination() + " without a question, and no other talk. Each pull brings your"
                                 + " teammates'.";
-                    default -> "Nothing is shared until you run 'rekal push', which sends the talk behind your pushed commits.";
+                    default ->
+                        "Nothing is shared until you run 'rekal push', which sends the talk behind your pushed commits.";
                 };
             case Policy.RECALL ->
                 switch (value) {
@@ -85,7 +88,8 @@ public record PolicyTerms(Settings settings) {
         Optional<String> set = own.or(() -> last(settings.from(Settings.Origin.GLOBAL, "rekal." + key)))
                 .filter(value -> !value.isEmpty());
         if (set.isEmpty()) {
-            return dropped + "the default counts. " + meaning(key, SettingStatus.usual(settings, key).orElseThrow());
+            return dropped + "the default counts. "
+                    + meaning(key, SettingStatus.usual(settings, key).orElseThrow());
         }
         return dropped + (own.isPresent() ? "this clone's own" : "your global") + " rekal." + key + " counts. "
                 + Spelling.normal(key, set.get().strip())

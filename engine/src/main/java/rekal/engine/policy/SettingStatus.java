@@ -49,7 +49,8 @@ public record SettingStatus(
                 settings.policy()
                         .accepted()
                         .value(name)
-                        .filter(policy -> !value.flatMap(own -> Spelling.normal(name, own)).equals(Optional.of(policy)))
+                        .filter(policy -> !value.flatMap(own -> Spelling.normal(name, own))
+                                .equals(Optional.of(policy)))
                         .map(PolicyTerms::shown)
                         .orElse(null));
     }

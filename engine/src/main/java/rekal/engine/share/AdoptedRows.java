@@ -41,11 +41,11 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
                 .filter(row -> row.table() != Table.TITLE_RECORDS || titles.add(row.identity()))
                 .toList();
         Map<Long, LedgerRow> erased = new HashMap<>();
-        erasedSince(synced, 0)
-                .forEach(row -> erased.put(row.identity(), row));
+        erasedSince(synced, 0).forEach(row -> erased.put(row.identity(), row));
         List<LedgerRow> local = new Merger(synced.ledger(), repository).localized(rows);
         List<LedgerRow> retracted = IntStream.range(0, rows.size())
-                .mapToObj(at -> rows.get(at).retractedTo(erased.getOrDefault(local.get(at).identity(), rows.get(at))))
+                .mapToObj(at -> rows.get(at)
+                        .retractedTo(erased.getOrDefault(local.get(at).identity(), rows.get(at))))
                 .toList();
         local.forEach(row -> erased.remove(row.identity()));
         AdoptedRows packs = of(rows, retracted, repository);
@@ -109,7 +109,10 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
         Predicate<LedgerRow> lostText =
                 row -> !intact.containsKey(row.identity()) || !row.isSameAs(requireNonNull(intact.get(row.identity())));
         return new AdoptedRows(
-                whole.parts.stream().map(part -> WithoutTalk.ofShared(part, lostText)).toList(), whole.lostText);
+                whole.parts.stream()
+                        .map(part -> WithoutTalk.ofShared(part, lostText))
+                        .toList(),
+                whole.lostText);
     }
 
     /** The rows of the shared tables that lost text after a batch. */

@@ -65,8 +65,9 @@ final class Adopter {
 
     private List<LedgerRow> fetchRows() {
         if (!state.read.getOrDefault(clone, Tip.NONE).commit().equals(found)) {
-            throw new RekalException(ref + " on " + remote.label()
-                    + " has packs that this clone has not read, so it was left as it is. 'rekal sync' names any that it refuses.");
+            throw new RekalException(
+                    ref + " on " + remote.label()
+                            + " has packs that this clone has not read, so it was left as it is. 'rekal sync' names any that it refuses.");
         }
         try {
             remote.fetch(address, Map.of(ref, found)).values().forEach(reason -> {
@@ -74,7 +75,10 @@ final class Adopter {
             });
             Git git = remote.cache().git();
             List<LedgerRow> rows = new ArrayList<>();
-            PackFile.of(git, git.require("rev-list", "--first-parent", "--reverse", found, "--").lines())
+            PackFile.of(
+                            git,
+                            git.require("rev-list", "--first-parent", "--reverse", found, "--")
+                                    .lines())
                     .forEach(file -> rows.addAll(Pack.read(file.read()).records()));
             return rows;
         } finally {
@@ -114,7 +118,14 @@ final class Adopter {
                 clone,
                 reading.rows().authors(),
                 isGone(),
-                new Outgoing(remote.label(), ref, false, rewrites(), repository.settings().sharesOnlyNotes(), packs().sessions(), packs().bytes()));
+                new Outgoing(
+                        remote.label(),
+                        ref,
+                        false,
+                        rewrites(),
+                        repository.settings().sharesOnlyNotes(),
+                        packs().sessions(),
+                        packs().bytes()));
     }
 
     /** Writes the ref if it needs that, unless it has moved since it was read. From then on it counts as adopted. */

@@ -54,18 +54,18 @@ record Adoptions(Remote remote, Consumer<String> notes, Progress progress) {
         if (id.equals(state.id)) {
             throw new RekalException(id + " is this clone's own id. 'rekal push' writes its ref.");
         }
-        List<String> clones = known.contains(id)
-                ? List.of(id)
-                : withSessionsOf(who, known, state);
+        List<String> clones = known.contains(id) ? List.of(id) : withSessionsOf(who, known, state);
         if (clones.isEmpty()) {
-            throw new RekalException("this clone has read no packs of '" + who + "' from " + remote.label()
-                    + ". Name an author's address or a clone's id. In 'rekal query', a session has them as user_email and shared_by.");
+            throw new RekalException(
+                    "this clone has read no packs of '" + who + "' from " + remote.label()
+                            + ". Name an author's address or a clone's id. In 'rekal query', a session has them as user_email and shared_by.");
         }
         return clones;
     }
 
     private List<String> withSessionsOf(String email, Set<String> clones, ShareState state) {
-        List<String> sessions = Ledger.read(store(), ledger -> SyncedRows.ofAuthor(ledger, email).sessions());
+        List<String> sessions = Ledger.read(
+                store(), ledger -> SyncedRows.ofAuthor(ledger, email).sessions());
         return clones.stream()
                 .filter(clone -> state.heldBy(clone).hasAny(sessions.stream().mapToLong(LedgerRow::identityOfSession)))
                 .sorted()
@@ -115,11 +115,13 @@ record Adoptions(Remote remote, Consumer<String> notes, Progress progress) {
 
     /** Any erasure counts, since a ref may also hold rows that the ledger had from elsewhere first. */
     private List<String> due(Map<String, AdoptedRefs.Compared> adopted, Map<String, String> refs) {
-        return Ledger.read(store(), ledger -> adopted.entrySet().stream()
-                .filter(ref -> !ref.getValue().commit().equals(refs.get(Remote.PACKS + ref.getKey()))
-                        || Erasure.anySince(ledger, ref.getValue().batchIn(ledger)))
-                .map(Map.Entry::getKey)
-                .toList());
+        return Ledger.read(
+                store(),
+                ledger -> adopted.entrySet().stream()
+                        .filter(ref -> !ref.getValue().commit().equals(refs.get(Remote.PACKS + ref.getKey()))
+                                || Erasure.anySince(ledger, ref.getValue().batchIn(ledger)))
+                        .map(Map.Entry::getKey)
+                        .toList());
     }
 
     private void sync() {

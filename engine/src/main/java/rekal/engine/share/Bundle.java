@@ -60,11 +60,18 @@ public final class Bundle {
                 : stories.named(commits)
                         .orElseThrow(() -> new RekalException(
                                 "'" + commits + "' names no commit, and no range such as main..HEAD."));
-        ChosenFamilies chosen = ChosenFamilies.among(stories, stories.familiesOf(pushed, named), named, repository.settings().sharesOnlyNotes());
-        return new Bundle(view.ledger(ledger -> OutgoingPacks.of(
-                parts(repository, ledger, chosen),
-                Receipt.Origin.of(ledger).getFirst().cloneId(),
-                Tip.NONE, false)), chosen.onlyNotes());
+        ChosenFamilies chosen = ChosenFamilies.among(
+                stories,
+                stories.familiesOf(pushed, named),
+                named,
+                repository.settings().sharesOnlyNotes());
+        return new Bundle(
+                view.ledger(ledger -> OutgoingPacks.of(
+                        parts(repository, ledger, chosen),
+                        Receipt.Origin.of(ledger).getFirst().cloneId(),
+                        Tip.NONE,
+                        false)),
+                chosen.onlyNotes());
     }
 
     private static List<String> lastSeenOnTheRemote(Repository repository, CommitStories stories) {
@@ -86,7 +93,7 @@ public final class Bundle {
         Stream<List<LedgerRow>> turns = found.sessions().stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
                 .map(rows -> chosen.onlyNotes() ? rows.withoutTalkOf(passing) : rows)
-.map(rows -> outgoing.of(rows, row -> passing.contains(row.identity()), passing))
+                .map(rows -> outgoing.of(rows, row -> passing.contains(row.identity()), passing))
                 .filter(part -> !part.isEmpty());
         List<List<LedgerRow>> notes = new OutgoingNotes(repository, ledger, Set.of(), Set.of(), new HashSet<>())
                 .parts(passing, false, Optional.of(chosen.commits(repository)));

@@ -12,14 +12,16 @@ import rekal.capture.git.Repository;
  */
 record ChosenFamilies(CommitStories stories, List<CommitStories.Family> families, boolean byName, boolean onlyNotes) {
     /** Those of the sessions with some ids, or all if none is named. */
-    static ChosenFamilies among(CommitStories stories, List<CommitStories.Family> families, Set<String> named, boolean onlyNotes) {
+    static ChosenFamilies among(
+            CommitStories stories, List<CommitStories.Family> families, Set<String> named, boolean onlyNotes) {
         return new ChosenFamilies(
                 stories,
                 families.stream()
                         .filter(family ->
                                 named.isEmpty() || named.contains(family.root().id()))
                         .toList(),
-                !named.isEmpty(), onlyNotes);
+                !named.isEmpty(),
+                onlyNotes);
     }
 
     SharedCommits commits(Repository repository) {

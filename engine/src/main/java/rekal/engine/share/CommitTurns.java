@@ -96,7 +96,8 @@ public record CommitTurns(
 
     private static CommitTurns withoutTalk(CommitTurns told) {
         List<StoredTurn> outlines = told.turns.stream()
-                .map(turn -> new StoredTurn(turn.index(), turn.role(), Redactor.NOT_SHARED, turn.time(), turn.abandoned()))
+                .map(turn ->
+                        new StoredTurn(turn.index(), turn.role(), Redactor.NOT_SHARED, turn.time(), turn.abandoned()))
                 .toList();
         return new CommitTurns(told.session, "", told.commits, outlines, Set.of(), told.allows);
     }

@@ -11,7 +11,14 @@ import java.util.List;
  * @param onlyNotes whether new talk stays at home
  * @param bytes of the packs, compressed
  */
-public record Outgoing(String remote, String ref, boolean first, boolean rewrites, boolean onlyNotes, List<Part> sessions, long bytes) {
+public record Outgoing(
+        String remote,
+        String ref,
+        boolean first,
+        boolean rewrites,
+        boolean onlyNotes,
+        List<Part> sessions,
+        long bytes) {
     /**
      * A session's part.
      *
@@ -19,7 +26,14 @@ public record Outgoing(String remote, String ref, boolean first, boolean rewrite
      * @param turns the indexes of those that have words
      * @param statements how many different ones its notes cite
      */
-    public record Part(String sessionId, boolean subagent, String title, List<Integer> turns, int calls, int notes, int statements) {}
+    public record Part(
+            String sessionId,
+            boolean subagent,
+            String title,
+            List<Integer> turns,
+            int calls,
+            int notes,
+            int statements) {}
 
     public int turns() {
         return sessions.stream().mapToInt(part -> part.turns().size()).sum();

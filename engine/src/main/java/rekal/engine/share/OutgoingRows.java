@@ -82,7 +82,8 @@ final class OutgoingRows {
             return Optional.empty();
         }
         boolean allUnchanged = turns.stream()
-                .allMatch(turn -> !Redactor.isPlaceholder(turn.content()) && turn.content().equals(sharedTexts.getOrDefault(turn.identity(), "")));
+                .allMatch(turn -> !Redactor.isPlaceholder(turn.content())
+                        && turn.content().equals(sharedTexts.getOrDefault(turn.identity(), "")));
         List<String> lines = sharedTexts.values().stream().map(Titles::oneLine).toList();
         return stored.of(Table.TITLE_RECORDS).reversed().stream()
                 .sorted(Comparator.comparingLong(LedgerRow::titleRank).reversed())

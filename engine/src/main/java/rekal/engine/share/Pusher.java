@@ -60,7 +60,8 @@ final class Pusher {
         withdrawn = state.rows(ShareState.Rows.WITHDRAWN);
         abridged = state.rows(ShareState.Rows.ABRIDGED);
         onlyNotes = repository.settings().sharesOnlyNotes();
-        // A yes to one session is no yes to all that lies behind the pushed commits, and a yes to notes is none to talk.
+        // A yes to one session is no yes to all that lies behind the pushed commits, and a yes to notes is none to
+        // talk.
         Set<Long> named = state.rows(ShareState.Rows.NAMED);
         first = sent.stream().allMatch(row -> named.contains(row) || (!onlyNotes && abridged.contains(row)));
         // The remote may have lost the ref, as to a mirror push.
@@ -82,8 +83,8 @@ final class Pusher {
     static Pusher prepare(Remote remote, Supplier<CommitStories> source, Set<String> named) {
         Pusher pusher = new Pusher(remote);
         CommitStories stories = source.get();
-        ChosenFamilies chosen =
-                ChosenFamilies.among(stories, pusher.withdraw(stories, pusher.sessionsInDoubt(), named), named, pusher.onlyNotes);
+        ChosenFamilies chosen = ChosenFamilies.among(
+                stories, pusher.withdraw(stories, pusher.sessionsInDoubt(), named), named, pusher.onlyNotes);
         pusher.byName = chosen.byName();
         pusher.pack(pusher.unshared(chosen), Optional.of(chosen.commits(remote.repository())));
         return pusher;
@@ -175,7 +176,10 @@ final class Pusher {
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         List<List<LedgerRow>> turns = sessions.stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
-                .map(rows -> outgoing.of(rows.withoutTextOf(withdrawn).withoutTalkOf(abridged), row -> wanted.contains(row.identity()), shared))
+                .map(rows -> outgoing.of(
+                        rows.withoutTextOf(withdrawn).withoutTalkOf(abridged),
+                        row -> wanted.contains(row.identity()),
+                        shared))
                 .filter(part -> !part.isEmpty())
                 .toList();
         List<List<LedgerRow>> notes = new OutgoingNotes(
@@ -211,7 +215,14 @@ final class Pusher {
     }
 
     Outgoing outgoing() {
-        return new Outgoing(remote.label(), state.ref(), first || revealsTalk(), rewrites, onlyNotes, packs.sessions(), packs.bytes());
+        return new Outgoing(
+                remote.label(),
+                state.ref(),
+                first || revealsTalk(),
+                rewrites,
+                onlyNotes,
+                packs.sessions(),
+                packs.bytes());
     }
 
     /** The lines of the packs, as they are before compression. */
@@ -222,7 +233,10 @@ final class Pusher {
     /** Sends the packs, if there are any, and notes how far the ledger has been shared. */
     Outgoing send() {
         if (onlyNotes) {
-            packs.rows().map(LedgerRow::identity).filter(row -> !sent.contains(row)).forEach(abridged::add);
+            packs.rows()
+                    .map(LedgerRow::identity)
+                    .filter(row -> !sent.contains(row))
+                    .forEach(abridged::add);
             state.add(ShareState.Rows.ABRIDGED, abridged);
         }
         if (packs.files().isEmpty()) {

@@ -24,7 +24,8 @@ public final class ReadableNotes {
             // A session that has gone on here also has the notes that came with it.
             return new Gate(view.repository(), ledger, CommitTurns.Use.PASSING_ON)
                     .readable(notes, calls.values()).stream()
-                            .filter(note -> !requireNonNull(calls.get(note.call())).synced())
+                            .filter(note ->
+                                    !requireNonNull(calls.get(note.call())).synced())
                             .toList();
         });
     }

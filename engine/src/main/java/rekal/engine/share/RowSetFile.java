@@ -85,7 +85,9 @@ record RowSetFile(Path folder, String name) {
 
     void set(long[] rows) {
         SafeFiles.replace(
-                SafeFiles.createFolder(folder).resolve(name), bytesOf(rows), PosixFilePermissions.fromString("rw-------"));
+                SafeFiles.createFolder(folder).resolve(name),
+                bytesOf(rows),
+                PosixFilePermissions.fromString("rw-------"));
     }
 
     private long[] load() {

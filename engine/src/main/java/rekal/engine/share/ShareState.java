@@ -127,7 +127,8 @@ final class ShareState {
     /** Whether a row was sent, be it only as a turn's outline. */
     static boolean hasLeft(LedgerRow row, Set<Long> sent) {
         return sent.contains(row.identity())
-                || (row.table() == Table.TURN_RECORDS && sent.contains(row.outline().identity()));
+                || (row.table() == Table.TURN_RECORDS
+                        && sent.contains(row.outline().identity()));
     }
 
     /** What {@link Rows#SEEN} has of a row: its identity, and its record's key, which is the same in every ledger. */

@@ -209,7 +209,8 @@ public final class Sharing {
         for (Remote remote : remotesWhere(
                 packs -> packs.mayHoldForgottenText() || packs.describe().isPresent())) {
             try {
-                locked(() -> Pusher.prepareRetraction(remote, () -> stories(Progress.NONE)).map(Pusher::send))
+                locked(() -> Pusher.prepareRetraction(remote, () -> stories(Progress.NONE))
+                                .map(Pusher::send))
                         .ifPresent(done);
             } catch (RekalException failure) {
                 failed.accept(failure);

@@ -166,7 +166,8 @@ final class Syncer {
 
     private void add(Pack pack, Merger merger, Ledger ledger) {
         // Only the rows of a pack that replaces may take text away.
-        if (!unstored.isEmpty() && (characters > BATCH_CHARACTERS || unstored.getLast().replaces() != pack.replaces())) {
+        if (!unstored.isEmpty()
+                && (characters > BATCH_CHARACTERS || unstored.getLast().replaces() != pack.replaces())) {
             store(merger, ledger);
             ledger.trim();
         }

@@ -260,7 +260,8 @@ final class TurnsBehindCommits {
         return new Part(
                 edits,
                 touching,
-                commandsThatMade(patch, Stream.concat(edits.stream(), touching.stream()).collect(Collectors.toSet())),
+                commandsThatMade(
+                        patch, Stream.concat(edits.stream(), touching.stream()).collect(Collectors.toSet())),
                 patch.subject(),
                 wordsOf(patch));
     }
@@ -274,11 +275,11 @@ final class TurnsBehindCommits {
         if (fitting.size() < 2) {
             return fitting;
         }
-        List<Step> certain = commands(
-                command -> !command.hash().isEmpty() && patch.sha().startsWith(command.hash()));
+        List<Step> certain =
+                commands(command -> !command.hash().isEmpty() && patch.sha().startsWith(command.hash()));
         List<Step> edits = own.members().stream()
-                .flatMap(member -> member.work().edits().stream()
-                        .map(edit -> step(member.number(), edit.turn(), edit.time())))
+                .flatMap(member ->
+                        member.work().edits().stream().map(edit -> step(member.number(), edit.turn(), edit.time())))
                 .toList();
         long previous = Long.MIN_VALUE;
         for (Step command : commands(_ -> true)) {

@@ -61,7 +61,8 @@ final class WithoutTalk {
             LedgerRow bare = row.expired();
             if (bare.isSameAs(row) || row.isEdit() || lostText.test(row)) {
                 left.add(bare);
-            } else if (row.table() == Table.TURN_RECORDS && outlined.add(row.outline().identity())) {
+            } else if (row.table() == Table.TURN_RECORDS
+                    && outlined.add(row.outline().identity())) {
                 left.add(row.outline());
             }
         }

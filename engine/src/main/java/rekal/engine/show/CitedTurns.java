@@ -31,7 +31,10 @@ final class CitedTurns {
             if (hasNoWords(turn) && statements != null) {
                 String text = turn.content() + " Notes cite this of it:\n- " + String.join("\n- ", statements);
                 shown.add(new StoredTurn(turn.index(), turn.role(), text, turn.time(), turn.abandoned()));
-            } else if (!hasNoWords(turn) || shown.isEmpty() || !hasNoWords(shown.getLast()) || wanted.test(turn.index())) {
+            } else if (!hasNoWords(turn)
+                    || shown.isEmpty()
+                    || !hasNoWords(shown.getLast())
+                    || wanted.test(turn.index())) {
                 shown.add(turn);
             }
         }

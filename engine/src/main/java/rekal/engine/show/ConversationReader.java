@@ -58,8 +58,8 @@ public record ConversationReader(ReadView view) {
     }
 
     private Optional<Conversation> read(ShowRequest request) {
-        return view.ledger(ledger ->
-                new SessionNames(ledger).resolve(request.session()).map(id -> read(ledger, id, request)));
+        return view.ledger(
+                ledger -> new SessionNames(ledger).resolve(request.session()).map(id -> read(ledger, id, request)));
     }
 
     private static Conversation read(Ledger ledger, String id, ShowRequest request) {

@@ -35,7 +35,8 @@ class ExpiryTest extends ClonesScenario {
         session = titled(repository.claude(), "A narwhal of a task");
         next(session).human("Please write the Apple class. It is for the walrus.");
         next(session).failing("make beluga", "error: no rule for the manatee");
-        next(session).result(session.call("Read", "file_path", type("dugong.txt", "").toString()), "", false);
+        next(session)
+                .result(session.call("Read", "file_path", type("dugong.txt", "").toString()), "", false);
         SafeFiles.delete(repository.folder.resolve("dugong.txt"));
         writes(session, "Apple.java", "final class AppleWithALongEnoughName {\n  int appleCountOfEverything = 1;\n}\n");
         next(session).assistant("The Apple class is written, because plumtreewinter asked for it.");

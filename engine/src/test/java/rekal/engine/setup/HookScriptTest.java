@@ -64,7 +64,8 @@ class HookScriptTest extends InEngineRepository {
             repository.git("push", "--quiet", "origin", "main");
             assertThat(askedFor("push")).as("before the yes to " + value).isEqualTo(value.equals("false"));
 
-            new PolicyConsent(repository.open()).accept(repository.open().settings().policy());
+            new PolicyConsent(repository.open())
+                    .accept(repository.open().settings().policy());
             repository.commitText("a.txt", value);
             repository.git("push", "--quiet", "origin", "main");
             assertThat(askedFor("push")).as(value).isEqualTo(!value.equals("false"));

@@ -269,7 +269,9 @@ class AdoptionsTest extends TeamScenario {
 
         push(heir);
 
-        assertThat(reachablePacks()).contains("Birch.java", "[NOT SHARED]", "noted The Birch class").doesNotContain("\"assistant\",\"content\":\"The");
+        assertThat(reachablePacks())
+                .contains("Birch.java", "[NOT SHARED]", "noted The Birch class")
+                .doesNotContain("\"assistant\",\"content\":\"The");
         assertThat(heir.everythingStored()).contains("Birch class");
     }
 }

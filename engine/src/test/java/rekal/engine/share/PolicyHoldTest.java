@@ -86,9 +86,13 @@ class PolicyHoldTest extends TeamScenario {
         repository.withEngine(engine -> new ShareRequests(engine.repository(), new Sharing(engine)).step(() -> {}));
 
         assertThat(everyPack()).isEmpty();
-        assertThat(repository.run("git", "commit", "--allow-empty", "--message", "One").err())
+        assertThat(repository
+                        .run("git", "commit", "--allow-empty", "--message", "One")
+                        .err())
                 .contains("rekal: nothing is shared while .rekalconfig on origin/main waits");
-        assertThat(repository.run("git", "commit", "--allow-empty", "--message", "Two").err())
+        assertThat(repository
+                        .run("git", "commit", "--allow-empty", "--message", "Two")
+                        .err())
                 .isEmpty();
     }
 }

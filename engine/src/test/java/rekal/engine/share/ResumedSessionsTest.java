@@ -90,7 +90,9 @@ class ResumedSessionsTest extends NoteScenario {
         repository.git("push", "--quiet");
 
         assertThat(repository.rows("SELECT count(*) FROM turns")).containsExactly("4");
-        assertThat(previewedLines(repository)).contains("Please write the Birch class").doesNotContain("Apple");
+        assertThat(previewedLines(repository))
+                .contains("Please write the Birch class")
+                .doesNotContain("Apple");
         assertThat(writeNotes()).contains("Please write the Birch class").doesNotContain("Apple");
         assertThat(previewedLines(repository)).contains("noted The Birch class").doesNotContain("Apple");
         assertThat(keptFromHooks()).isEmpty();
@@ -120,7 +122,9 @@ class ResumedSessionsTest extends NoteScenario {
         repository = there;
         work(session, "Dropped");
         there.git("reset", "--quiet", "--hard", "HEAD~1");
-        next(session).human("Tell the personnel office of my sabbatical in Lisbon").assistant("Dear colleagues.");
+        next(session)
+                .human("Tell the personnel office of my sabbatical in Lisbon")
+                .assistant("Dear colleagues.");
         work(session, "Cedar");
         there.git("push", "--quiet");
         repository = here;

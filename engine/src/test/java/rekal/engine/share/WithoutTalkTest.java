@@ -95,7 +95,8 @@ class WithoutTalkTest extends NoteScenario {
     }
 
     private static Conversation show(EngineRepository clone, ClaudeTranscript session) {
-        return clone.read(view -> new ConversationReader(view).whole(session.id)).orElseThrow();
+        return clone.read(view -> new ConversationReader(view).whole(session.id))
+                .orElseThrow();
     }
 
     @Test
@@ -174,7 +175,8 @@ class WithoutTalkTest extends NoteScenario {
         String base = repository.git("rev-parse", "HEAD");
         workAndNote("Retry");
         work(repository.claude(), "Unnoted");
-        DigestRequest request = new DigestRequest(base + "..HEAD", null, Filters.NONE, 2000, Set.of(DigestRequest.Option.MARKDOWN));
+        DigestRequest request =
+                new DigestRequest(base + "..HEAD", null, Filters.NONE, 2000, Set.of(DigestRequest.Option.MARKDOWN));
 
         String digest = repository.read(view -> new Digests(view).of(request)).text();
         String export = markdown(repository, base + "..HEAD").orElseThrow();
@@ -289,7 +291,8 @@ class WithoutTalkTest extends NoteScenario {
         EngineRepository laptop = teammate();
 
         laptop.git("config", "rekal.paths", repository.folder.toString());
-        laptop.variables.put("CLAUDE_CONFIG_DIR", repository.home.resolve(".claude").toString());
+        laptop.variables.put(
+                "CLAUDE_CONFIG_DIR", repository.home.resolve(".claude").toString());
 
         assertThat(laptop.capturedTurns()).isEqualTo(repository.capturedTurns());
         String calls = "SELECT turn_index, cmd_prefix FROM tool_calls WHERE cmd_prefix IS NOT NULL ORDER BY ts";

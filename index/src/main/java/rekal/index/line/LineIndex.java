@@ -53,9 +53,10 @@ public record LineIndex(Repository repository) {
     }
 
     private Optional<LineSnapshot> stored() {
-        return folder().open(reader -> rules().equals(reader.getIndexCommit().getUserData().get(RULES))
-                ? Optional.of(new LineSnapshot(reader))
-                : Optional.empty());
+        return folder().open(reader ->
+                rules().equals(reader.getIndexCommit().getUserData().get(RULES))
+                        ? Optional.of(new LineSnapshot(reader))
+                        : Optional.empty());
     }
 
     /** The first commits of a shallow clone are not read, so deepening it starts the index anew. */

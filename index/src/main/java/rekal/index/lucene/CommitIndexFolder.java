@@ -63,7 +63,8 @@ public record CommitIndexFolder(Path path, FileMutex lock) {
         if (anew) {
             SafeFiles.delete(path);
         }
-        return new IndexWriter(directory(), config.setCommitOnClose(false).setMergeScheduler(new SerialMergeScheduler()));
+        return new IndexWriter(
+                directory(), config.setCommitOnClose(false).setMergeScheduler(new SerialMergeScheduler()));
     }
 
     /** Deletes the index, once the step that is being written is done. */

@@ -73,7 +73,10 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .toList();
         Landings landings = new Landings(memory.links(), memory.baseline());
         WriterFinder writers = new WriterFinder(
-                memory.catalog(), landings::of, losses.stream().map(UndoFinder::placeOf).toList(), authors.until());
+                memory.catalog(),
+                landings::of,
+                losses.stream().map(UndoFinder::placeOf).toList(),
+                authors.until());
         List<Suspect> found = new ArrayList<>();
         for (Loss loss : losses) {
             of(loss, writersOf(loss, writers, landings), landings).ifPresent(found::add);
@@ -173,7 +176,8 @@ record UndoFinder(Memory memory, ChangeAnalysis change, Authors authors) {
                 .collect(Collectors.toSet());
     }
 
-    private Map<Integer, List<StoredNote>> notesOn(Loss loss, List<WriterFinder.Writer> writers, Landings landings) throws IOException {
+    private Map<Integer, List<StoredNote>> notesOn(Loss loss, List<WriterFinder.Writer> writers, Landings landings)
+            throws IOException {
         Map<Integer, List<StoredNote>> notes =
                 memory.notesNear(loss.file().before(), loss.first() - 1 - AROUND, loss.last() + AROUND);
         notes.keySet().removeIf(family -> landings.of(family, loss.file().oldPath()) == Landing.ON_ANOTHER_BRANCH);

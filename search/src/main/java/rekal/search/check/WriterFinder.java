@@ -75,7 +75,8 @@ final class WriterFinder {
     }
 
     /** {@code places} are all that will be asked about. Edits after {@code until} do not count. */
-    WriterFinder(EditCatalog catalog, Function<EditCatalog.Authored, Landing> landings, List<Place> places, long until) {
+    WriterFinder(
+            EditCatalog catalog, Function<EditCatalog.Authored, Landing> landings, List<Place> places, long until) {
         this.landings = landings;
         this.until = until;
         LongHashSet wanted = new LongHashSet();
@@ -123,7 +124,11 @@ final class WriterFinder {
         support.entrySet()
                 .removeIf(each -> each.getValue() < leastFor(each.getKey().edit(), place));
         List<EditCatalog.Authored> likely = likeliest(support);
-        if (support.keySet().stream().map(each -> each.member().family()).distinct().count() < 2) {
+        if (support.keySet().stream()
+                        .map(each -> each.member().family())
+                        .distinct()
+                        .count()
+                < 2) {
             // With no choice of family, git need not be asked.
             return likely.stream().findFirst();
         }
@@ -132,7 +137,8 @@ final class WriterFinder {
                 .or(() -> {
                     // Another branch may have written the whole file, and this one only the line.
                     support.keySet().removeIf(each -> landings.apply(each) != Landing.IN_THE_BASELINE);
-                    return (support.isEmpty() ? likely : likeliest(support)).stream().findFirst();
+                    return (support.isEmpty() ? likely : likeliest(support))
+                            .stream().findFirst();
                 });
     }
 

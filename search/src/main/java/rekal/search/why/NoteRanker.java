@@ -55,7 +55,7 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
             return Optional.empty();
         }
         Quote quote = Quote.ofNote(splitter, note);
-        
+
         if (cover.isEmpty() && !isAboutTheLine(noted, quote)) {
             return Optional.empty();
         }

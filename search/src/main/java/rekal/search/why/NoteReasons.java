@@ -89,7 +89,7 @@ public final class NoteReasons {
     private List<Reason> ofLine(
             List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
             throws IOException {
-        
+
         List<Candidate<NoteRanker.Fit>> ranked = notes.stream()
                 .flatMap(note -> ranker.forLine(note).stream())
                 .filter(each -> each.score() >= Ranker.LINE_NOTE.threshold(Threshold.LEAST_SCORE))
