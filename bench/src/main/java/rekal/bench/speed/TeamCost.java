@@ -19,7 +19,7 @@ public record TeamCost(String rekal, int teammates, ResultTable report) {
             driver.cool();
             driver.set("rekal.model", "none");
             driver.rekal("init");
-            return requirePacks(driver.watched("sync", "--json"), teammates * TeamHistory.PACKS_A_YEAR);
+            return requirePacks(driver.watched("sync", "--json"), (long) teammates * TeamHistory.PACKS_A_YEAR);
         }
 
         double syncOfOnePack() {

@@ -21,7 +21,7 @@ public record PolicyState(
         @Nullable String doubt) {
     public static final PolicyState NONE = new PolicyState(null, null, Map.of(), null);
 
-    /** @param marked whether the clone's config says that a policy was accepted, by whomever */
+    /** Weighs the file against the yes. {@code marked} says whether the clone's config says that a policy was accepted, by whomever. */
     public static PolicyState of(
             Optional<PolicyFile> file, Optional<Acceptance> acceptance, boolean marked, RemoteCheck remotes) {
         Policy accepted = acceptance.map(Acceptance::policy).orElse(Policy.EMPTY);

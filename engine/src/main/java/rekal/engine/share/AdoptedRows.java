@@ -62,7 +62,7 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
     private static List<List<LedgerRow>> lossesOf(List<LedgerRow> erased, Ledger ledger) {
         Map<String, List<LedgerRow>> bySession = erased.stream()
                 .filter(row -> row.table() != Table.SESSION_RECORDS)
-                .sorted(Comparator.comparing(row -> Pack.TABLES.indexOf(row.table())))
+                .sorted(Comparator.comparingInt(row -> Pack.TABLES.indexOf(row.table())))
                 .collect(Collectors.groupingBy(LedgerRow::sessionId));
         return SealedRows.ofSessions(ledger, Table.SESSION_RECORDS, bySession.keySet()).stream()
                 .map(SealedRow::record)
