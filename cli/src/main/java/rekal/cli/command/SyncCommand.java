@@ -59,7 +59,8 @@ final class SyncCommand extends Action {
         String remote = Text.oneLine(incoming.remote());
         String notes = Text.count(incoming.notes(), "note");
         if (incoming.sessions() > 0) {
-            return "Added " + Text.count(incoming.turns(), "turn") + " of " + Text.count(incoming.sessions(), "session")
+            String content = incoming.turns() == 0 ? "the edits" : Text.count(incoming.turns(), "turn");
+            return "Added " + content + " of " + Text.count(incoming.sessions(), "session")
                     + (incoming.notes() > 0 ? " and " + notes : "") + " from " + remote + ".";
         }
         if (incoming.notes() > 0) {
