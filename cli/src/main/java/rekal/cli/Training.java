@@ -114,7 +114,8 @@ final class Training {
 
     /** Sends each server its first message. A server ends when its input does. */
     private static void greetServers(Environment demo) {
-        String call = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"capabilities\":{}}}";
+        String call = """
+                {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}""";
         runCommand("mcp", call + "\n", demo);
         runCommand("lsp", "Content-Length: " + call.length() + "\r\n\r\n" + call, demo);
     }

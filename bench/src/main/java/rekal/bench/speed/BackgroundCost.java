@@ -68,7 +68,8 @@ public record BackgroundCost(Driver first, Path source, ResultTable report) {
     }
 
     private void handshakes() {
-        String initialize = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"capabilities\":{}}}";
+        String initialize = """
+                {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}""";
         handshake("mcp", "an MCP server", initialize + "\n");
         handshake("lsp", "a language server", "Content-Length: " + initialize.length() + "\r\n\r\n" + initialize);
     }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
@@ -17,17 +18,12 @@ import rekal.capture.json.Json;
  */
 record Protocol(String version, Optional<Answers> answers) {
     static final int PARSE_ERROR = -32700;
+    static final int INVALID_REQUEST = -32600;
     private static final int NO_SUCH_METHOD = -32601;
     private static final int WRONG_PARAMETERS = -32602;
     private static final int INTERNAL_ERROR = -32603;
     private static final int UNKNOWN_REVISION = -32022;
 
-    private static final String STATELESS = "2026-07-28";
-
-    /** Newest first. */
-    private static final List<String> WITH_HANDSHAKE = List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
-
-    private static final String META = "io.modelcontextprotocol/";
     private static final long CACHE_MILLIS = Duration.ofHours(1).toMillis();
     private static final Map<String, Object> CAPABILITIES = Map.of("tools", Map.of("listChanged", false));
     private static final String INSTRUCTIONS =
@@ -39,12 +35,10 @@ record Protocol(String version, Optional<Answers> answers) {
     /** Stands in for the tools where rekal is not set up, since some agents take a server without any for broken. */
     private static final String ADVICE_TOOL = "how_to_set_up";
 
-    /** A response's {@code result} or its {@code error}. */
-    Map<String, Object> answer(String method, Json parameters) {
-        String revision = parameters.get("_meta").text(META + "protocolVersion");
-        List<String> known =
-                Stream.concat(Stream.of(STATELESS), WITH_HANDSHAKE.stream()).toList();
-        if (!revision.isEmpty() && !known.contains(revision)) {
+    /** A response's {@code result} or its {@code error}, on a connection that has come to some revision. */
+    Map<String, Object> answer(Request request, String connection) {
+        String revision = Revisions.of(request, connection);
+        if (!revision.isEmpty() && !Revisions.ALL.contains(revision)) {
             return Map.of(
                     "error",
                     Json.object(
@@ -53,41 +47,80 @@ record Protocol(String version, Optional<Answers> answers) {
                             "message",
                             "Unsupported protocol version",
                             "data",
-                            Json.object("supported", known, "requested", revision)));
+                            Json.object("supported", Revisions.ALL, "requested", revision)));
         }
-        boolean stateless = revision.equals(STATELESS);
+        boolean stateless = revision.equals(Revisions.STATELESS);
+        return method(request.method(), stateless)
+                .map(method -> flawInParameters(request, stateless)
+                        .map(flaw -> error(WRONG_PARAMETERS, flaw))
+                        .orElseGet(() -> method.apply(request.parameters())))
+                .orElseGet(() -> error(NO_SUCH_METHOD, "there is no such method"));
+    }
+
+    private Optional<Function<Json, Map<String, Object>>> method(String name, boolean stateless) {
+        return switch (name) {
+            case "initialize" -> stateless ? Optional.empty() : Optional.of(this::initialize);
+            case "ping" -> stateless ? Optional.empty() : Optional.of(_ -> Map.of("result", Map.of()));
+            case "server/discover" -> stateless ? Optional.of(_ -> discover()) : Optional.empty();
+            case "tools/list" -> Optional.of(parameters -> list(parameters, stateless));
+            case "tools/call" -> Optional.of(parameters -> call(parameters, stateless));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<String> flawInParameters(Request request, boolean stateless) {
+        if (!isObjectOrAbsent(request.parameters()) || !isObjectOrAbsent(request.meta())) {
+            return Optional.of("params and its _meta must be objects");
+        }
+        if (stateless && request.revision().isEmpty()) {
+            return Optional.of("_meta needs the string " + Request.REVISION);
+        }
+        if (stateless && !request.meta().get(Request.CAPABILITIES).isObject()) {
+            return Optional.of("_meta needs the object " + Request.CAPABILITIES);
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isObjectOrAbsent(Json value) {
+        return value.isObject() || !value.isPresent();
+    }
+
+    private Map<String, Object> initialize(Json parameters) {
         String asked = parameters.text("protocolVersion");
-        return switch (method) {
-            case "initialize" ->
-                result(
-                        false,
+        if (asked.isEmpty()) {
+            return error(WRONG_PARAMETERS, "initialize needs the string protocolVersion");
+        }
+        return result(
+                false,
+                Json.object(
+                        "protocolVersion",
+                        Revisions.negotiate(asked),
+                        "capabilities",
+                        CAPABILITIES,
+                        "serverInfo",
+                        identity(),
+                        "instructions",
+                        instructions()));
+    }
+
+    private Map<String, Object> discover() {
+        return result(
+                true,
+                cacheable(
+                        true,
                         Json.object(
-                                "protocolVersion",
-                                WITH_HANDSHAKE.contains(asked) ? asked : WITH_HANDSHAKE.getFirst(),
+                                "supportedVersions",
+                                Revisions.ALL,
                                 "capabilities",
                                 CAPABILITIES,
-                                "serverInfo",
-                                identity(),
                                 "instructions",
-                                instructions()));
-            case "server/discover" ->
-                result(
-                        true,
-                        cacheable(
-                                true,
-                                Json.object(
-                                        "supportedVersions",
-                                        known,
-                                        "capabilities",
-                                        CAPABILITIES,
-                                        "instructions",
-                                        instructions())));
-            case "tools/list" -> result(stateless, cacheable(stateless, Json.object("tools", tools())));
-            case "tools/call" ->
-                answers.map(given -> call(given, parameters, stateless))
-                        .orElseGet(() -> result(stateless, new Answers.Answer(ADVICE, false)));
-            default -> error(NO_SUCH_METHOD, "there is no such method");
-        };
+                                instructions())));
+    }
+
+    private Map<String, Object> list(Json parameters, boolean stateless) {
+        return parameters.text("cursor").isEmpty()
+                ? result(stateless, cacheable(stateless, Json.object("tools", tools())))
+                : error(WRONG_PARAMETERS, "there is no such cursor: the list has one page");
     }
 
     static Map<String, Object> error(int code, String message) {
@@ -108,15 +141,22 @@ record Protocol(String version, Optional<Answers> answers) {
                 .toList();
     }
 
-    private Map<String, Object> call(Answers given, Json parameters, boolean stateless) {
+    private Map<String, Object> call(Json parameters, boolean stateless) {
+        if (!isObjectOrAbsent(parameters.get("arguments"))) {
+            return error(WRONG_PARAMETERS, "arguments must be an object");
+        }
         Optional<Tool> tool = Stream.of(Tool.values())
                 .filter(known -> known.label().equals(parameters.text("name")))
                 .findFirst();
+        // An agent may remember the usual tools from another folder.
+        if (answers.isEmpty() && (tool.isPresent() || parameters.text("name").equals(ADVICE_TOOL))) {
+            return result(stateless, new Answers.Answer(ADVICE, false));
+        }
         if (tool.isEmpty()) {
             return error(WRONG_PARAMETERS, "there is no such tool");
         }
         try {
-            return result(stateless, given.to(tool.get(), tool.get().checked(parameters.get("arguments"))));
+            return result(stateless, answers.orElseThrow().to(tool.get(), tool.get().checked(parameters.get("arguments"))));
         } catch (RekalException failure) {
             return result(stateless, new Answers.Answer(RekalException.reason(failure), true));
         } catch (RuntimeException failure) {
@@ -156,7 +196,7 @@ record Protocol(String version, Optional<Answers> answers) {
     private Map<String, Object> result(boolean stateless, Map<String, @Nullable Object> fields) {
         fields.putAll(
                 stateless
-                        ? Json.object("resultType", "complete", "_meta", Map.of(META + "serverInfo", identity()))
+                        ? Json.object("resultType", "complete", "_meta", Map.of(Request.META + "serverInfo", identity()))
                         : Map.of());
         return Map.of("result", fields);
     }

@@ -77,7 +77,8 @@ class McpServiceTest extends InRepository {
     @Test
     @Timeout(60)
     void aClientWithNoHandshakeIsServedAndAPingOrACancellationIsHeardDuringACall() {
-        String meta = "'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28'}";
+        String meta =
+                "'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28','io.modelcontextprotocol/clientCapabilities':{}}";
         String input = """
                 {'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'search','arguments':{'query':'slow'},%1$s}}
                 {'jsonrpc':'2.0','id':2,'method':'tools/call','params':{'name':'search','arguments':{'query':'unwanted'},%1$s}}
