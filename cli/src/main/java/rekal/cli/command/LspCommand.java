@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.lsp.EditorServer;
@@ -17,11 +18,17 @@ final class LspCommand extends Action {
     @Option(names = "--stdio", hidden = true)
     boolean stdio;
 
+    /** The protocol's way to name the editor's process, so that the server ends with it. */
+    @Option(names = "--clientProcessId", paramLabel = "PID", hidden = true)
+    @Nullable
+    Long editorProcess;
+
     @Override
     int run(Invocation invocation, Console console) {
         boolean orderly = EditorServer.serve(
                 VersionCommand.version(),
                 new Workspace(invocation.environment(), invocation.commands()),
+                editorProcess,
                 invocation.in(),
                 invocation.out());
         return orderly ? DONE : NOTHING;

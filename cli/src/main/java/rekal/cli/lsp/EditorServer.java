@@ -2,17 +2,12 @@ package rekal.cli.lsp;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.CodeLensOptions;
 import org.eclipse.lsp4j.DidChangeConfigurationParams;
@@ -32,9 +27,10 @@ import org.eclipse.lsp4j.TextDocumentSyncOptions;
 import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.WorkspaceFoldersOptions;
 import org.eclipse.lsp4j.WorkspaceServerCapabilities;
-import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
-import org.eclipse.lsp4j.launch.LSPLauncher;
 import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.lsp4j.services.LanguageServer;
 import org.eclipse.lsp4j.services.TextDocumentService;
@@ -47,7 +43,7 @@ import rekal.capture.json.JsonText;
 /** The language server's life, its commands, and the two requests that it adds to the protocol. */
 public final class EditorServer implements LanguageServer {
     /** The words to search for, in the repository around a file or folder, or in all. */
-    public record SearchParams(@Nullable String uri, String query, boolean all) {}
+    public record SearchParams(@Nullable String uri, @Nullable String query, boolean all) {}
 
     private final String version;
     private final Workspace workspace;
@@ -66,19 +62,25 @@ public final class EditorServer implements LanguageServer {
         conversations = new ConversationFiles(workspace);
     }
 
-    /** Until the editor says to exit, or closes the stream. Returns false if it said so without a shutdown. */
-    public static boolean serve(String version, Workspace workspace, InputStream in, OutputStream out) {
+    /**
+     * Until the editor says to exit, closes the stream, or its process ends. Returns false if it exits or ends without a shutdown.
+     *
+     * @param editorProcess its id, if it was given on the command line
+     */
+    public static boolean serve(
+            String version, Workspace workspace, @Nullable Long editorProcess, InputStream in, OutputStream out) {
         EditorServer server = new EditorServer(version, workspace);
-        Launcher<LanguageClient> launcher = LSPLauncher.createServerLauncher(
-                server,
-                new BufferedInputStream(in),
-                new BufferedOutputStream(out),
-                Executors.newSingleThreadExecutor(
-                        Thread.ofPlatform().daemon().name("listening").factory()),
-                UnaryOperator.identity());
-        server.client.complete(launcher.getRemoteProxy());
-        Future<Void> listening = launcher.startListening();
-        Thread.ofPlatform().daemon().start(() -> server.awaitEnd(listening));
+        Connection connection = new Connection(server, out);
+        server.client.complete(connection.client());
+        server.endWith(editorProcess);
+        Thread.ofPlatform().daemon().name("listening").start(() -> {
+            try {
+                connection.listen(in);
+                server.ended.complete(true);
+            } finally {
+                server.ended.complete(false);
+            }
+        });
         try {
             return server.ended.join();
         } finally {
@@ -87,13 +89,23 @@ public final class EditorServer implements LanguageServer {
         }
     }
 
-    private void awaitEnd(Future<Void> listening) {
-        try {
-            listening.get();
-            ended.complete(true);
-        } catch (ExecutionException | InterruptedException _) {
-            ended.complete(false);
-        }
+    /** A process that cannot be seen is not taken for dead: the editor may be outside the server's container, or on another machine. */
+    private void endWith(@Nullable Number process) {
+        Optional.ofNullable(process)
+                .map(Number::longValue)
+                .filter(id -> id > 0)
+                .flatMap(ProcessHandle::of)
+                .ifPresent(handle -> {
+                    CompletableFuture<Void> _ = handle.onExit().thenRun(this::exit);
+                });
+    }
+
+    boolean isInitialized() {
+        return editor != null;
+    }
+
+    boolean isShutDown() {
+        return shutDown;
     }
 
     private Editor editor() {
@@ -107,7 +119,6 @@ public final class EditorServer implements LanguageServer {
     @Override
     @SuppressWarnings("deprecation") // Some editors name only a root.
     public CompletableFuture<InitializeResult> initialize(InitializeParams start) {
-        editor = Editor.of(client.join(), start);
         Stream.concat(
                         Stream.ofNullable(start.getRootUri()),
                         Stream.ofNullable(start.getWorkspaceFolders())
@@ -115,6 +126,8 @@ public final class EditorServer implements LanguageServer {
                                 .map(WorkspaceFolder::getUri))
                 .flatMap(address -> Workspace.pathOf(address).stream())
                 .forEach(workspace.folders()::add);
+        editor = Editor.of(client.join(), start);
+        endWith(start.getProcessId());
 
         TextDocumentSyncOptions sync = new TextDocumentSyncOptions();
         sync.setOpenClose(true);
@@ -150,6 +163,10 @@ public final class EditorServer implements LanguageServer {
     /** The JSON of {@code rekal search}. */
     @JsonRequest("rekal/search")
     public CompletableFuture<Object> search(SearchParams search) {
+        String query = search.query();
+        if (query == null) {
+            throw invalidParameters("a search needs a query.");
+        }
         return answering.start(() -> requireNonNull(workspace
                 .ask(
                         search.all() ? workspace.home() : rootAt(search.uri()),
@@ -159,9 +176,13 @@ public final class EditorServer implements LanguageServer {
                         "--limit=20",
                         search.all() ? "--all" : "--mode=hybrid",
                         "--",
-                        search.query())
+                        query)
                 .json()
                 .value()));
+    }
+
+    private static ResponseErrorException invalidParameters(String reason) {
+        return new ResponseErrorException(new ResponseError(ResponseErrorCode.InvalidParams, reason, null));
     }
 
     @Override
@@ -195,11 +216,11 @@ public final class EditorServer implements LanguageServer {
         public CompletableFuture<Object> executeCommand(ExecuteCommandParams command) {
             List<Json> arguments =
                     JsonText.parse(String.valueOf(command.getArguments())).items();
+            if (!command.getCommand().equals(ConversationFiles.OPEN) || arguments.size() != 3) {
+                throw invalidParameters("the one command is " + ConversationFiles.OPEN
+                        + ". It takes a folder's address, a session and a turn.");
+            }
             return answering.start(() -> {
-                if (!command.getCommand().equals(ConversationFiles.OPEN) || arguments.size() != 3) {
-                    throw new RekalException("the one command is " + ConversationFiles.OPEN
-                            + ". It takes a folder's address, a session and a turn.");
-                }
                 Location place = conversations.write(
                         rootAt(arguments.get(0).text()),
                         arguments.get(1).text(),

@@ -111,6 +111,7 @@ class EditorServerTest extends InRepository {
                 () -> EditorServer.serve(
                         "1",
                         workspace,
+                        null,
                         Channels.newInputStream(toServer.source()),
                         Channels.newOutputStream(fromServer.sink())),
                 Thread.ofPlatform().daemon()::start);
