@@ -146,11 +146,6 @@ public final class Background {
         return store.workerSocket();
     }
 
-    /** The file that a command writes when there may be new passages to embed. */
-    public Path nudge() {
-        return store.workerNudge();
-    }
-
     /** The folder in which hooks leave the commits to capture. */
     public Path queue() {
         return store.queue();

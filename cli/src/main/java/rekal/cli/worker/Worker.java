@@ -1,19 +1,15 @@
 package rekal.cli.worker;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
-import java.nio.file.StandardWatchEventKinds;
-import java.nio.file.WatchEvent;
-import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
@@ -24,7 +20,6 @@ import rekal.cli.command.Cli;
 import rekal.engine.Background;
 import rekal.engine.Installation;
 import rekal.engine.core.Engine;
-import rekal.engine.share.ShareRequests;
 
 /** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date, or when its store has moved. */
 final class Worker {
@@ -44,7 +39,7 @@ final class Worker {
     private final Background background;
     private final Build build;
     private final Duration idle;
-    private final WatchService events;
+    private final StoreWatcher watcher;
     private final IndexingThread indexing;
     private final SharingThread sharing = new SharingThread();
     private final NotesThread notes;
@@ -57,7 +52,7 @@ final class Worker {
         this.environment = environment;
         this.engine = engine;
         this.folder = folder;
-        this.events = events;
+        watcher = new StoreWatcher(events, engine.store());
         background = new Background(engine);
         build = Build.of(environment);
         idle = Host.number(environment, "REKAL_IDLE_SECONDS")
@@ -150,13 +145,9 @@ final class Worker {
     }
 
     private String serve() throws IOException, InterruptedException {
-        for (Path watched : Stream.concat(
-                        Stream.of(
-                                background.queue(),
-                                requireNonNull(background.queue().getParent())),
-                        build.folders())
+        for (Path watched : Stream.concat(Stream.of(background.queue(), engine.store().folder()), build.folders())
                 .toList()) {
-            watched.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
+            watcher.watch(watched);
         }
         indexing.start(this::fail);
         sharing.start(background.shareRequests(), indexing::wake, this::fail);
@@ -221,22 +212,18 @@ final class Worker {
 
     /** Returns whether anything happened in that time. */
     private boolean await(Duration patience) throws InterruptedException {
-        WatchKey key = events.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
-        if (key == null || !folder.isInPlace()) {
+        Set<StoreWatcher.Change> changes = watcher.await(patience);
+        if (changes.isEmpty() || !folder.isInPlace()) {
             return false;
         }
-        for (WatchEvent<?> event : key.pollEvents()) {
-            // An entry may also have been drained by a search, whose turns still want their vectors.
-            if (key.watchable().equals(background.queue())
-                    || background.nudge().getFileName().equals(event.context())) {
-                indexing.wake();
-                notes.wake();
-            } else if (String.valueOf(event.context()).startsWith(ShareRequests.PREFIX)) {
-                noteActivity();
-                sharing.wake();
-            }
+        if (changes.contains(StoreWatcher.Change.TURNS)) {
+            indexing.wake();
+            notes.wake();
         }
-        key.reset();
+        if (changes.contains(StoreWatcher.Change.SHARE_REQUEST)) {
+            noteActivity();
+            sharing.wake();
+        }
         return true;
     }
 
@@ -282,7 +269,7 @@ final class Worker {
     void leave(String reason) {
         reasonToLeave = reason;
         try {
-            events.close();
+            watcher.events().close();
         } catch (IOException failure) {
             background.log("cannot stop watching: " + RekalException.reason(failure));
         }

@@ -16,9 +16,6 @@ import rekal.engine.checkpoint.Journal;
 
 /** The pushes and syncs that the hooks, and changes to notes, ask of the worker. For one thread. */
 public final class ShareRequests {
-    /** The hooks write files whose names start so. */
-    public static final String PREFIX = Store.SHARE_REQUEST;
-
     private static final String PUSH = "push";
 
     /** The pre-push hook runs before the user's push, which may take this long to go through. */
