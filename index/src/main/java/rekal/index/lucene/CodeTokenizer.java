@@ -23,6 +23,7 @@ final class CodeTokenizer extends Tokenizer {
     static final String CHARACTER = "character";
 
     private static final int MAX_TOKEN = 128;
+    private static final int MAX_CHARACTER = 3;
 
     private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
     private final OffsetAttribute offsets = addAttribute(OffsetAttribute.class);
@@ -63,9 +64,9 @@ final class CodeTokenizer extends Tokenizer {
         }
         int start = at;
         if (isUnspaced(codePoint(at))) {
-            at += width(at);
+            at = endOfCharacter(at);
             type.setType(CHARACTER);
-            joinedEnd = at < length && isUnspaced(codePoint(at)) ? at + width(at) : 0;
+            joinedEnd = at < length && isUnspaced(codePoint(at)) ? endOfCharacter(at) : 0;
         } else {
             boolean opensWord = start >= wordEnd;
             wordEnd = opensWord ? endOfWord(start) : wordEnd;
@@ -88,6 +89,20 @@ final class CodeTokenizer extends Tokenizer {
         increment.setPositionIncrement(0);
         type.setType(JOINED);
         joinedEnd = 0;
+    }
+
+    /** A Korean syllable may be written as its two or three letters, and a kana with its voicing mark apart. Folding joins them. */
+    private int endOfCharacter(int start) {
+        int end = start + width(start);
+        while (end < length && end - start < MAX_CHARACTER && continuesCharacter(text[end])) {
+            end++;
+        }
+        return end;
+    }
+
+    /** Hangul's vowels and final consonants, and the two voicing marks in full and half width. */
+    private static boolean continuesCharacter(char c) {
+        return (c >= 0x1160 && c <= 0x11FF) || c == 0x3099 || c == 0x309A || c == 0xFF9E || c == 0xFF9F;
     }
 
     private int endOfWord(int start) {

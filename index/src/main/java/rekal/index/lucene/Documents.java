@@ -35,7 +35,7 @@ public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "10/" + Version.LATEST;
+    static final String FORMAT = "11/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
 

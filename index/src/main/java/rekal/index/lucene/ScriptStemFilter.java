@@ -36,11 +36,11 @@ final class ScriptStemFilter extends TokenFilter {
             return false;
         }
         if (term.length() > 0 && term.charAt(0) > 0x7F) {
-            Analyzer analyzer =
-                    analyzers.computeIfAbsent(Character.UnicodeScript.of(term.charAt(0)), ScriptStemFilter::analyzerOf);
+            Character.UnicodeScript script = Character.UnicodeScript.of(term.charAt(0));
+            Analyzer analyzer = analyzers.computeIfAbsent(script, ScriptStemFilter::analyzerOf);
             if (analyzer != null) {
                 String stem = Stems.of(term.toString(), analyzer);
-                term.setEmpty().append(stem);
+                term.setEmpty().append(script == Character.UnicodeScript.CYRILLIC ? FleetingVowels.drop(stem) : stem);
             }
         }
         return true;

@@ -21,7 +21,7 @@ import rekal.capture.session.Titles;
 /** A commit as a Lucene document. Its parents are not kept, nor whether a bot made it. */
 final class MessageDocuments {
     /** Changes when an index must be made anew. */
-    static final int FORMAT = 2;
+    static final int FORMAT = 3;
 
     static final String SHA = "sha";
     static final String WORDS = "words";

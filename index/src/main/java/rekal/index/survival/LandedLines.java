@@ -51,7 +51,7 @@ record LandedLines(Store store) {
         }
     }
 
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
     /** The rest of a longer line is data. */
     private static final int LONGEST_LINE = 400;
 

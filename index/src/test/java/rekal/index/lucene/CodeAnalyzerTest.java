@@ -2,12 +2,16 @@ package rekal.index.lucene;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.text.Normalizer;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CodeAnalyzerTest {
     @ParameterizedTest
@@ -32,9 +36,50 @@ class CodeAnalyzerTest {
                 .containsExactly(terms.split(" "));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "картинка картинок картинки Картинками",
+                "ошибка ошибок ошибке",
+                "настройка настроек настройки",
+                "задачка задачек",
+                "список списка списков",
+                "столбец столбца столбцы",
+                "палец пальца",
+                "число чисел",
+                "узел узла узлов",
+                "окно окон",
+                "ядро ядер",
+                "поток потока потоков",
+                "сервер сервера серверов"
+            })
+    void theFormsOfARussianNounAreOneTerm(String forms) {
+        assertThat(Set.copyOf(terms(forms))).hasSize(1);
+    }
+
+    @Test
+    void otherRussianWordsStayApart() {
+        assertThat(terms("бок бек блок белка строка стройка")).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"재시도 지연", "캐시를 Redis에 저장한다", "값", "データベースのバックアップ", "настройка отчёта"})
+    void decomposedTextGivesTheSameTerms(String text) {
+        assertThat(terms(Normalizer.normalize(text, Normalizer.Form.NFD))).isEqualTo(terms(text));
+    }
+
+    @Test
+    void halfWidthKanaGiveTheSameTerms() {
+        assertThat(terms("ﾊﾞｯｸｱｯﾌﾟ")).isEqualTo(terms("バックアップ"));
+    }
+
+    private static List<String> terms(String text) {
+        return CodeAnalyzer.INSTANCE.words(text).stream().map(CodeAnalyzer.Word::term).toList();
+    }
+
     @Test
     void anyTextGivesOrderedWords() {
-        String alphabet = "aZ9_- .中ー\u0301\ud83d\ude00\ud840\udc00\u0000İßs";
+        String alphabet = "aZ9_- .中ー\u1100\u1161\u3099\u0301\ud83d\ude00\ud840\udc00\u0000İßs";
         for (long seed = 0; seed < 2000; seed++) {
             String text = new Random(seed)
                     .ints(24, 0, alphabet.length())

@@ -2,6 +2,7 @@ package rekal.search.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.text.Normalizer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,18 @@ class SpellCheckerTest extends InCorpus {
         assertThat(corpus.search("configuraton").corrections())
                 .containsExactly(new SpellingCorrection("configuraton", "configuration", true));
         assertThat(corpus.search("telemetry reed").corrections()).isEmpty();
+    }
+
+    @Test
+    void aFleetingVowelOrADecomposedSyllableDoesNotMatter() {
+        String pictures = corpus.prompt("Уменьши размер картинок");
+        String composed = corpus.prompt("재시도 간격을 줄여 주세요");
+        String decomposed = corpus.prompt(Normalizer.normalize("데이터베이스 연결", Normalizer.Form.NFD));
+
+        assertThat(corpus.found("картинка")).containsExactly(pictures);
+        assertThat(corpus.found(Normalizer.normalize("재시도", Normalizer.Form.NFD))).containsExactly(composed);
+        assertThat(corpus.found("데이터베이스")).containsExactly(decomposed);
+        assertThat(corpus.found("\"데이터베이스 연결\"")).containsExactly(decomposed);
     }
 
     @Test
