@@ -7,6 +7,8 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -29,6 +31,8 @@ public final class LoopbackHub implements AutoCloseable {
     public final List<String> requests = new CopyOnWriteArrayList<>();
 
     private final HttpServer server;
+    private volatile Duration window = Duration.ZERO;
+    private volatile Instant windowEnd = Instant.MIN;
 
     public LoopbackHub() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -44,10 +48,34 @@ public final class LoopbackHub implements AutoCloseable {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
+    /** From the next request on, refuses all for so long, as the real hub does when a quota is used up. */
+    public void limitRate(Duration time) {
+        window = time;
+    }
+
+    /** Returns whether it has refused. */
+    private boolean refuseOverQuota(HttpExchange exchange) throws IOException {
+        Instant now = Instant.now();
+        if (window.isPositive()) {
+            windowEnd = now.plus(window);
+            window = Duration.ZERO;
+        }
+        if (!now.isBefore(windowEnd)) {
+            return false;
+        }
+        long seconds = Math.ceilDiv(Duration.between(now, windowEnd).toMillis(), 1000);
+        exchange.getResponseHeaders().add("RateLimit", "\"resolvers\";r=0;t=" + seconds);
+        exchange.sendResponseHeaders(429, -1);
+        return true;
+    }
+
     private void answer(HttpExchange exchange) throws IOException {
         String path = exchange.getRequestURI().getPath();
         String range = exchange.getRequestHeaders().getFirst("Range");
         requests.add(exchange.getRequestURI() + (range == null ? "" : " " + range));
+        if (refuseOverQuota(exchange)) {
+            return;
+        }
         byte[] file = files.get(path.replaceFirst("^/(cdn/)?", ""));
         if (file == null || !path.startsWith("/cdn/")) {
             exchange.getResponseHeaders().add("Location", "/cdn" + path);

@@ -52,7 +52,7 @@ final class ModelCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Models models = new Models(invocation.environment());
+        Models models = new Models(invocation.environment(), console::note);
         String verb = action == null ? "show" : Choices.oneOf(List.of("download", "use", "show"), action, "the action");
         ModelStatus status = switch (verb) {
             case "download" -> models.download(Optional.ofNullable(model), console.progress());

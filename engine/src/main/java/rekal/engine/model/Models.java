@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.STABLE;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.apiguardian.api.API;
 import rekal.capture.Environment;
@@ -31,9 +32,14 @@ public final class Models {
     private final ModelChoice choice;
 
     public Models(Environment environment) {
+        this(environment, _ -> {});
+    }
+
+    /** {@code notices} hears why a download waits, and for how long. */
+    public Models(Environment environment, Consumer<String> notices) {
         this.environment = environment;
         hub = new HubSettings(environment.variables(), environment.home());
-        choice = new ModelChoice(new Hub(hub), ModelSpec.KNOWN);
+        choice = new ModelChoice(new Hub(hub, notices), ModelSpec.KNOWN);
     }
 
     /** The model in use, and those that can be downloaded. */

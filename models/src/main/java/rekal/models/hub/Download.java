@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,10 @@ import rekal.models.ModelSpec;
 final class Download {
     private static final int MAX_REDIRECTS = 10;
     private static final int MAX_RETRIES = 5;
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+
+    /** The hub counts requests in windows of five minutes. */
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
     private static final int TOO_MANY_REQUESTS = 429;
     private static final int RANGE_NOT_SATISFIABLE = 416;
 
@@ -35,11 +39,17 @@ final class Download {
     private static final class TryLater extends IOException {
         private final @Nullable Duration asked;
 
-        TryLater(int status, @Nullable String retryAfter) {
-            super("the hub answered " + status);
-            asked = retryAfter != null && retryAfter.matches("\\d{1,6}")
-                    ? Duration.ofSeconds(Math.min(Long.parseLong(retryAfter), LONGEST_WAIT.toSeconds()))
-                    : null;
+        TryLater(String message, @Nullable Duration asked) {
+            super(message);
+            this.asked = asked;
+        }
+
+        static TryLater of(int status, RetryHeaders headers) {
+            Duration asked = headers.askedWait().orElse(null);
+            String answer = "the hub answered " + status + (status == TOO_MANY_REQUESTS ? " (too many requests)" : "");
+            return new TryLater(
+                    asked != null && isTooLong(asked) ? answer + ", and asks for a wait of " + asked.toMinutes() + " minutes" : answer,
+                    asked);
         }
     }
 
@@ -48,13 +58,21 @@ final class Download {
     private final ModelSpec.Pinned file;
     private final Path partial;
     private final LongConsumer progress;
+    private final Consumer<String> notices;
 
-    Download(HubConnections connections, URI address, ModelSpec.Pinned file, Path partial, LongConsumer progress) {
+    Download(
+            HubConnections connections,
+            URI address,
+            ModelSpec.Pinned file,
+            Path partial,
+            LongConsumer progress,
+            Consumer<String> notices) {
         this.connections = connections;
         this.address = address;
         this.file = file;
         this.partial = partial;
         this.progress = progress;
+        this.notices = notices;
     }
 
     /** Returns with the whole, checked file at the partial path. */
@@ -81,16 +99,25 @@ final class Download {
                         ConnectException.class,
                         SSLHandshakeException.class,
                         FileSystemException.class))
+                .abortOn(failure -> failure instanceof TryLater later && later.asked != null && isTooLong(later.asked))
                 .withMaxRetries(MAX_RETRIES)
+                // The server rounds its seconds, so a little is added.
                 .withDelayFn(attempt -> attempt.getLastException() instanceof TryLater later && later.asked != null
-                        ? later.asked
+                        ? later.asked.plus(firstWait)
                         : firstWait.multipliedBy(1L << (attempt.getAttemptCount() - 1)))
+                .onRetryScheduled(retry -> notices.accept(
+                        retry.getLastException().getMessage() + "; trying again in "
+                                + retry.getDelay().toSeconds() + " s."))
                 .build();
         try {
             Failsafe.with(policy).run(this::fetch);
         } catch (FailsafeException failure) {
             throw failure.getCause() instanceof IOException cause ? cause : new IOException(failure);
         }
+    }
+
+    private static boolean isTooLong(Duration wait) {
+        return wait.compareTo(LONGEST_WAIT) > 0;
     }
 
     private void fetch() throws IOException {
@@ -123,7 +150,7 @@ final class Download {
             Files.deleteIfExists(partial);
         }
         if (status == TOO_MANY_REQUESTS || status == RANGE_NOT_SATISFIABLE || status >= 500) {
-            throw new TryLater(status, connection.getHeaderField("Retry-After"));
+            throw TryLater.of(status, new RetryHeaders(connection.getHeaderFields()));
         }
         if (status == HttpURLConnection.HTTP_PROXY_AUTH) {
             throw new ModelException(

@@ -15,6 +15,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +35,22 @@ public final class Hub {
     private static final Object DOWNLOADING = new Object();
 
     private final HubSettings settings;
+    private final Consumer<String> notices;
     private final Duration firstWait;
 
     public Hub(HubSettings settings) {
-        this(settings, Duration.ofSeconds(1));
+        this(settings, _ -> {});
+    }
+
+    /** {@code notices} hears why a download waits, and for how long. */
+    public Hub(HubSettings settings, Consumer<String> notices) {
+        this(settings, notices, Duration.ofSeconds(1));
     }
 
     /** With the wait before the first retry, which doubles from then on. */
-    public Hub(HubSettings settings, Duration firstWait) {
+    Hub(HubSettings settings, Consumer<String> notices, Duration firstWait) {
         this.settings = settings;
+        this.notices = notices;
         this.firstWait = firstWait;
     }
 
@@ -151,7 +159,7 @@ public final class Hub {
             Path partial = blob.resolveSibling(file.sha256() + ".incomplete");
             URI address =
                     settings.endpoint().resolve(spec.repository() + "/resolve/" + spec.revision() + "/" + file.path());
-            new Download(new HubConnections(settings), address, file, partial, progress).run(firstWait);
+            new Download(new HubConnections(settings), address, file, partial, progress, notices).run(firstWait);
             Files.move(partial, blob, StandardCopyOption.ATOMIC_MOVE);
         }
         return blob;

@@ -35,6 +35,7 @@ class HubTest {
 
     private LoopbackHub server;
     private final Map<String, String> variables = new HashMap<>();
+    private final List<String> notices = new ArrayList<>();
 
     @BeforeEach
     void start() throws IOException {
@@ -48,7 +49,7 @@ class HubTest {
     }
 
     private Hub hub() {
-        return new Hub(new HubSettings(variables, home), Duration.ofMillis(1));
+        return new Hub(new HubSettings(variables, home), notices::add, Duration.ofMillis(1));
     }
 
     /** A known model's name, paths and recipe, with the tiny model's files. */
@@ -144,6 +145,26 @@ class HubTest {
 
         assertThat(server.requests.getLast())
                 .endsWith(" bytes=" + spec.weights().size() / 2 + "-");
+    }
+
+    @Test
+    void waitsAsLongAsTheHubAsksAndSaysSo() {
+        ModelSpec spec = served(ModelSpec.NOMIC, TINY);
+        server.limitRate(Duration.ofSeconds(1));
+
+        hub().fetch(spec, _ -> {}).verify();
+
+        assertThat(notices).containsExactly("the hub answered 429 (too many requests); trying again in 1 s.");
+    }
+
+    @Test
+    void aWaitOfHoursIsNamedAndNotSatOut() {
+        ModelSpec spec = served(ModelSpec.NOMIC, TINY);
+        server.limitRate(Duration.ofHours(2));
+
+        assertThatThrownBy(() -> hub().fetch(spec, _ -> {}))
+                .hasMessageContainingAll("429", "120 minutes", "rekal model download");
+        assertThat(server.requests).hasSize(1);
     }
 
     @Test
