@@ -14,9 +14,10 @@ jobs:
     strategy:
       matrix:
         include:
-          - { platform: linux-x64, runner: ubuntu-22.04 }
-          - { platform: linux-aarch64, runner: ubuntu-22.04-arm }
-          - { platform: macos-aarch64, runner: macos-15 }
+          - { platform: linux-x64, runner: ubuntu-24.04 }
+          - { platform: linux-aarch64, runner: ubuntu-24.04-arm }
+          # DuckDB's library is built for macOS 26.
+          - { platform: macos-aarch64, runner: macos-26 }
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
@@ -30,21 +31,21 @@ jobs:
           # Only a model that loads gives this part.
           grep -q 'only meaning' demo.txt
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: dist/target/rekal-*.tar.gz*
           if-no-files-found: error
 
   extension:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with: { node-version: 22 }
       - run: npm ci --ignore-scripts && npm run package
         working-directory: editors/vscode
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: extension
           path: editors/vscode/rekal.vsix
@@ -53,12 +54,12 @@ jobs:
   publish:
     if: github.event_name == 'push'
     needs: [archive, extension]
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with: { path: release, merge-multiple: true }
       - run: sha256sum --check ./*.sha256
         working-directory: release

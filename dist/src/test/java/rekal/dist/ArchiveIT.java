@@ -130,6 +130,7 @@ class ArchiveIT {
         sums.forEach((platform, sum) -> assertThat(written)
                 .containsIgnoringWhitespaces("url \"https://example.com/rekal/releases/download/v1.2.3/rekal-1.2.3-"
                         + platform + ".tar.gz\" sha256 \"" + sum));
+        assertThat(written).contains("\n  preserve_rpath\n", "rekal demo");
         assertThat(sandbox.run(formula, ".", "1.2.4", "https://example.com/rekal")
                         .exitCode())
                 .isEqualTo(2);

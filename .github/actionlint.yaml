@@ -1,0 +1,3 @@
+# Runners of GitHub's that are newer than the actionlint in scripts/lint-workflows.
+self-hosted-runner:
+  labels: [macos-26]
