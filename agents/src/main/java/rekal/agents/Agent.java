@@ -24,6 +24,17 @@ import rekal.capture.session.Role;
  * {@code META-INF/services/rekal.agents.Agent}.
  */
 public interface Agent extends AgentReader {
+    /** Those of its rows in the {@link FolderTable}. */
+    @Override
+    default List<Path> folders(Environment environment) {
+        return FolderTable.paths(source(), environment);
+    }
+
+    @Override
+    default List<String> variables() {
+        return FolderTable.variables(source());
+    }
+
     /** Streams the events of a file from anywhere. Returns false if it is not this agent's. */
     default boolean importFrom(ImportFile input, EventSink sink) throws IOException {
         return false;

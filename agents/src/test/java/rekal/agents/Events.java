@@ -72,6 +72,21 @@ public record Events(List<Event> all, List<Event> latest, List<String> problems,
                 .toList();
     }
 
+    /** The turns' texts and the calls' targets that a second reading adds only at a session's end. */
+    public List<String> onlyInOrder() {
+        List<UUID> marked = ofType(Event.OnlyInOrder.class).stream()
+                .map(Event.OnlyInOrder::key)
+                .toList();
+        return Stream.concat(
+                        turnEvents().stream()
+                                .filter(turn -> marked.contains(turn.key()))
+                                .map(Event.Turn::text),
+                        callEvents().stream()
+                                .filter(call -> marked.contains(call.key()))
+                                .map(this::target))
+                .toList();
+    }
+
     /** The sessions that have turns. */
     public List<SessionRef> sessions() {
         return turnEvents().stream().map(Event.Turn::session).distinct().toList();

@@ -29,6 +29,9 @@ import rekal.testkit.transcripts.Fixtures;
 public abstract class ReaderTestCase {
     protected Fixtures fixtures;
 
+    /** The user's variables, other than {@code HOME} and {@code TZ}. */
+    protected final Map<String, String> variables = new HashMap<>();
+
     private final Map<Path, Position> positions = new HashMap<>();
     private final List<Event> emitted = new ArrayList<>();
 
@@ -62,7 +65,7 @@ public abstract class ReaderTestCase {
 
     protected Findings find(Agent agent) {
         Findings findings = new Findings();
-        folders(agent).forEach(folder -> agent.find(folder, List.of(fixtures.folder), findings));
+        folders(agent).forEach(folder -> agent.in(environment()).find(folder, List.of(fixtures.folder), findings));
         return findings;
     }
 
@@ -71,7 +74,7 @@ public abstract class ReaderTestCase {
     }
 
     private Environment environment() {
-        return new Environment(fixtures.folder, Map.of("HOME", fixtures.home.toString(), "TZ", "UTC"));
+        return new Environment(fixtures.folder, Map.of("HOME", fixtures.home.toString(), "TZ", "UTC")).with(variables);
     }
 
     private void read(AgentReader reader, Findings.Found transcript, List<Event> events, List<String> problems) {

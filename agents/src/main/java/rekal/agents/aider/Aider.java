@@ -5,7 +5,10 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import rekal.agents.Agent;
+import rekal.agents.FolderTable;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
@@ -22,17 +25,21 @@ public final class Aider implements Agent {
     /** Aider writes local times. */
     private final ZoneId zone;
 
+    /** The user's, by which the history may have another name. */
+    private final Map<String, String> variables;
+
     public Aider() {
-        this(ZoneId.systemDefault());
+        this(ZoneId.systemDefault(), Map.of());
     }
 
-    private Aider(ZoneId zone) {
+    private Aider(ZoneId zone, Map<String, String> variables) {
         this.zone = zone;
+        this.variables = variables;
     }
 
     @Override
     public Aider in(Environment environment) {
-        return new Aider(environment.zone());
+        return new Aider(environment.zone(), environment.variables());
     }
 
     @Override
@@ -42,7 +49,7 @@ public final class Aider implements Agent {
 
     @Override
     public List<String> variables() {
-        return List.of("TZ");
+        return Stream.concat(Stream.of("TZ"), Agent.super.variables().stream()).toList();
     }
 
     @Override
@@ -57,7 +64,10 @@ public final class Aider implements Agent {
 
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        findings.add(folder.resolve(".aider.chat.history.md"), folder.toString());
+        // A history does not name its project, so one outside the work tree could be any project's.
+        FolderTable.paths(SOURCE, new Environment(folder, Map.of("HOME", folder.toString())).with(variables)).stream()
+                .filter(file -> file.startsWith(folder))
+                .forEach(file -> findings.add(file, folder.toString()));
     }
 
     @Override

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
-import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
@@ -27,14 +26,6 @@ public final class Antigravity implements Agent {
     @Override
     public String source() {
         return SOURCE;
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return Stream.of(CLI, "antigravity", "antigravity-ide")
-                .map(product ->
-                        environment.home().resolve(".gemini").resolve(product).resolve("brain"))
-                .toList();
     }
 
     @Override

@@ -12,12 +12,15 @@ import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.InOrder;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
+import rekal.agents.events.ShellCalls;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
+import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
 
@@ -37,6 +40,7 @@ final class StepParser implements RecordParser {
     /** The calls that await their result, by the number of the step that should hold it. */
     private final Map<String, String> open = new LinkedHashMap<>();
 
+    private final BackgroundTasks tasks;
     private @Nullable String model;
 
     StepParser(
@@ -49,6 +53,7 @@ final class StepParser implements RecordParser {
         this.workspaceOfPrompt = workspaceOfPrompt;
         tracker = new SessionTracker(Antigravity.SOURCE, id, folder, state, path);
         state.get("open").fields().forEach((step, call) -> open.put(step, call.text()));
+        tasks = new BackgroundTasks(state.get("running"));
         model = state.textOrNull("model");
         if (state.get("lastPrompt").isPresent()) {
             prompts.put(state.number("lastPrompt"), "");
@@ -57,7 +62,8 @@ final class StepParser implements RecordParser {
 
     @Override
     public Object state() {
-        return tracker.state("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey());
+        return tracker.state(
+                "open", open, "running", tasks.state(), "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey());
     }
 
     static boolean isMessage(Json step) {
@@ -84,6 +90,8 @@ final class StepParser implements RecordParser {
                         .results()
                         .limit(1)
                         .forEach(objective -> tracker.title(TitleKind.GENERATED, objective.group(1)));
+            case "SYSTEM_MESSAGE" ->
+                tasks.endedIn(step.text("content")).forEach(ending -> endedLate(ending.call(), ending.step()));
             default -> result(step);
         }
     }
@@ -138,17 +146,34 @@ final class StepParser implements RecordParser {
 
     private void result(Json step) {
         boolean ofTool = step.text("source").equals("MODEL");
-        if (open.isEmpty() || !(ofTool || step.text("type").equals("ERROR_MESSAGE"))) {
+        if (!ofTool && !step.text("type").equals("ERROR_MESSAGE")) {
             return;
         }
         String call = open.remove(Long.toString(step.number("step_index")));
-        if (call == null && ofTool) {
+        if (call == null) {
+            call = tasks.take(step);
+        }
+        if (call == null && ofTool && !open.isEmpty()) {
             // Some other step came between.
             call = open.remove(open.keySet().iterator().next());
         }
-        if (call != null && !step.text("status").equals("RUNNING")) {
-            String output = StepTools.output(step);
-            tracker.result(call, StepTools.outcome(step, output), output, StepTools.written(step, output), Json.ABSENT);
+        if (call != null && step.text("status").equals("RUNNING")) {
+            tasks.started(call, step);
+        } else if (call != null) {
+            ended(call, step);
         }
+    }
+
+    /** An outcome finds its call wherever it is stored, but a commit is tied to the latest turn. */
+    private void endedLate(String call, Json step) {
+        if (!ShellCalls.commitsOf("git commit", Outcome.OK, StepTools.output(step)).isEmpty()) {
+            new InOrder(Antigravity.SOURCE, tracker, path).markResult(call);
+        }
+        ended(call, step);
+    }
+
+    private void ended(String call, Json step) {
+        String output = StepTools.output(step);
+        tracker.result(call, StepTools.outcome(step, output), output, StepTools.written(step, output), Json.ABSENT);
     }
 }

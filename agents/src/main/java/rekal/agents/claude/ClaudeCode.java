@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
+import rekal.agents.FolderTable;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
 import rekal.agents.events.PathTracker;
@@ -54,20 +55,8 @@ public final class ClaudeCode implements Agent, SceneWriter {
         return TypedText.WORDS;
     }
 
-    @Override
-    public List<String> variables() {
-        return List.of("CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return List.of(
-                homeIn(environment).resolve("projects"),
-                Folders.config(environment).resolve("claude/projects"));
-    }
-
     static Path homeIn(Environment environment) {
-        return environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home().resolve(".claude"));
+        return FolderTable.paths("claude-home", environment).getFirst();
     }
 
     /** The file in which Claude Code remembers the user's answers. */

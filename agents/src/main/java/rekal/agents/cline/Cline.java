@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Scanner;
@@ -20,7 +19,6 @@ import rekal.agents.Agent;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.RewindCopies;
-import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
@@ -51,22 +49,6 @@ public final class Cline implements Agent {
     @Override
     public TypedWords typedWords() {
         return SessionParser.WORDS;
-    }
-
-    @Override
-    public List<String> variables() {
-        return List.of("CLINE_DIR", "CLINE_DATA_DIR", "XDG_CONFIG_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        Path home = environment.path("CLINE_DIR").orElse(environment.home().resolve(".cline"));
-        Path data = environment.path("CLINE_DATA_DIR").orElse(home.resolve("data"));
-        return Stream.concat(
-                        Stream.of(data.resolve("sessions"), data.resolve("tasks")),
-                        Folders.globalStorage("Code", environment)
-                                .map(storage -> storage.resolve("saoudrizwan.claude-dev/tasks")))
-                .toList();
     }
 
     @Override
@@ -207,7 +189,7 @@ public final class Cline implements Agent {
     private static TaskParser taskParser(String id, Findings.Found file, Json state, EventSink sink) {
         Json listed = byId(WholeRecords.jsonOrAbsent(historyOf(parentOf(parentOf(file.path())))))
                 .getOrDefault(id, Json.ABSENT);
-        return new TaskParser(id, listed, file.folder(), EstimatedTimes.estimate(file, state), sink);
+        return new TaskParser(id, listed, file.folder(), EstimatedTimes.estimate(file, state), state, sink);
     }
 
     private static SessionParser sessionParser(Path file, Json manifest, Json state, EventSink sink) {

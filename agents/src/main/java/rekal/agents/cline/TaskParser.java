@@ -1,11 +1,13 @@
 package rekal.agents.cline;
 
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import rekal.agents.InOrder;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
@@ -25,24 +27,40 @@ final class TaskParser implements RecordParser {
     private static final Pattern FAILURE = Pattern.compile(
             "The tool execution failed|Command failed with exit code|Command executed.{0,40}exit code:? [1-9]");
 
+    /** What Cline tells the model in place of a result. */
+    private static final Pattern NOT_RUN = Pattern.compile(
+            "Skipping tool due to user rejecting|Tool was interrupted and not executed|Tool \\[\\w+] was not executed");
+
+    /** By the tools with which the model speaks to the person, the parameter that has its words. */
+    private static final Map<String, String> SPEAKING = Map.of(
+            "attempt_completion", "result",
+            "ask_followup_question", "question",
+            "plan_mode_respond", "response",
+            "act_mode_respond", "response");
+
+    /** {@code untold} is what the call does, if it is told only once a result shows that it was run. */
+    private record OpenCall(String id, String tool, List<ToolUse> untold) {}
+
     private final SessionTracker tracker;
-    private final Json listed;
+    private final InOrder inOrder;
+    private final TaskUsage usage;
     private final TextCounts said = new TextCounts(Json.ABSENT);
 
     /** The calls of the last response that await their result. */
-    private final Deque<String> open = new ArrayDeque<>();
+    private final List<OpenCall> open = new ArrayList<>();
 
     /** {@code listed} is the task's entry in the list of tasks, and {@code time} serves for messages that have none. */
-    TaskParser(String id, Json listed, String folder, Instant time, EventSink sink) {
-        this.listed = listed;
+    TaskParser(String id, Json listed, String folder, Instant time, Json state, EventSink sink) {
         tracker = new SessionTracker(Cline.SOURCE, id, folder, Json.ABSENT, sink);
+        inOrder = new InOrder(Cline.SOURCE, tracker, sink);
+        usage = new TaskUsage(tracker, listed, state.get("counted"));
         tracker.moveTo(listed.text("cwdOnTaskInitialization"));
         tracker.at(time);
     }
 
     @Override
     public Object state() {
-        return EstimatedTimes.noted(Json.object());
+        return EstimatedTimes.noted(Json.object("counted", usage.state()));
     }
 
     static boolean opensTask(Json message) {
@@ -65,24 +83,21 @@ final class TaskParser implements RecordParser {
             tracker.at(message.get("ts"));
             switch (message.text("role")) {
                 case "user" -> request(message.get("content"));
-                case "assistant" -> response(message.get("content"));
+                case "assistant" -> {
+                    response(message.get("content"));
+                    usage.response(message);
+                }
                 default -> {}
             }
         }
-        tracker.usage(
-                "total",
-                listed.textOrNull("modelId"),
-                listed.number("tokensIn"),
-                listed.number("tokensOut"),
-                listed.number("cacheReads"),
-                listed.number("cacheWrites"));
+        usage.total();
     }
 
     private void request(Json content) {
         for (Json block : content.items()) {
             if (block.text("type").equals("tool_result")) {
                 String output = Fields.content(block.get("content"));
-                open.remove(block.text("tool_use_id"));
+                open.removeIf(call -> call.id().equals(block.text("tool_use_id")));
                 result(
                         block.text("tool_use_id"),
                         TaskText.RESULT.matcher(output).replaceFirst(""),
@@ -90,13 +105,47 @@ final class TaskParser implements RecordParser {
                 turn(Role.HUMAN, TaskPrompts.typed(Fields.blocks(block.get("content"))));
             }
         }
-        String text = Fields.without(Fields.content(content), "environment_details");
-        Matcher result = TaskText.RESULT.matcher(text);
-        // Only one call of a response is run.
-        if (!open.isEmpty() && result.find()) {
-            result(open.removeFirst(), text.substring(result.end()), false);
+        resultsIn(Fields.without(Fields.content(content), "environment_details"));
+        if (Fields.blocks(content).stream().anyMatch(block -> NOT_RUN.matcher(block).lookingAt())) {
+            open.stream()
+                    .filter(call -> call.untold().isEmpty())
+                    .forEach(call -> tracker.result(call.id(), Outcome.REFUSED, ""));
         }
         turn(Role.HUMAN, TaskPrompts.typed(Fields.blocks(content)));
+    }
+
+    /** Results come in the order of their calls. Output can look like a heading, so one counts only if it names an open call's tool. */
+    private void resultsIn(String text) {
+        OpenCall current = null;
+        int outputStart = 0;
+        for (MatchResult heading : TaskText.RESULT.matcher(text).results().toList()) {
+            Optional<OpenCall> next = open.stream()
+                    .filter(call -> call.tool().equals(heading.group(1)))
+                    .findFirst();
+            if (current == null && next.isEmpty()) {
+                // Some tools head their result with another name.
+                next = open.stream().limit(1).filter(call -> call.untold().isEmpty()).findFirst();
+            }
+            if (next.isPresent()) {
+                if (current != null) {
+                    ended(current, text.substring(outputStart, heading.start()));
+                }
+                current = next.get();
+                open.remove(current);
+                outputStart = heading.end();
+            }
+        }
+        if (current != null) {
+            ended(current, text.substring(outputStart));
+        }
+    }
+
+    private void ended(OpenCall call, String output) {
+        if (!call.untold().isEmpty()) {
+            inOrder.call(call.id(), call.untold());
+            inOrder.markResult(call.id());
+        }
+        result(call.id(), output, false);
     }
 
     private void result(String id, String output, boolean failed) {
@@ -112,7 +161,14 @@ final class TaskParser implements RecordParser {
         open.clear();
         String text = Fields.content(content);
         turn(Role.ASSISTANT, TaskText.spoken(text));
-        TaskText.calls(text).stream().limit(1).forEach(call -> call(said.add("call", text), call.tool(), call.input()));
+        List<TaskText.Call> calls = TaskText.calls(text);
+        if (!calls.isEmpty()) {
+            String id = said.add("call", text);
+            call(id, calls.getFirst().tool(), calls.getFirst().input());
+            for (int at = 1; at < calls.size(); at++) {
+                laterCall(id + "/" + at, calls.get(at));
+            }
+        }
         for (Json block : content.items()) {
             if (block.text("type").equals("tool_use")) {
                 call(block.text("id"), block.text("name"), block.get("input"));
@@ -121,27 +177,34 @@ final class TaskParser implements RecordParser {
     }
 
     private void call(String id, String tool, Json input) {
-        String path = Fields.path(input.textOrNull("path", "absolutePath"), tracker.folder());
-        switch (tool) {
-            case "attempt_completion" -> turn(Role.ASSISTANT, input.text("result"));
-            case "ask_followup_question" -> turn(Role.ASSISTANT, input.text("question"));
-            case "plan_mode_respond", "act_mode_respond" -> turn(Role.ASSISTANT, input.text("response"));
-            case "execute_command" ->
-                started(
-                        id,
-                        List.of(ToolUse.plain(tool, null, input.textOrNull("command"))
-                                .in(tracker.folder())));
-            case "write_to_file" ->
-                started(id, List.of(ToolUse.editing(tool, path, Written.of(input.text("content"), ""))));
-            case "replace_in_file" ->
-                started(id, List.of(ToolUse.editing(tool, path, TaskText.written(input.text("diff")))));
-            default -> started(id, Tools.uses(tool, input, tracker.folder()));
+        String words = SPEAKING.get(tool);
+        if (words != null) {
+            turn(Role.ASSISTANT, input.text(words));
+        } else {
+            open.add(new OpenCall(id, tool, List.of()));
+            tracker.call(id, uses(tool, input));
         }
     }
 
-    private void started(String id, List<ToolUse> uses) {
-        open.add(id);
-        tracker.call(id, uses);
+    /** Cline runs the calls after a text's first only if parallel calls are switched on. */
+    private void laterCall(String id, TaskText.Call call) {
+        String words = SPEAKING.get(call.tool());
+        if (words != null) {
+            inOrder.turn(id, Role.ASSISTANT, call.input().text(words));
+        } else {
+            open.add(new OpenCall(id, call.tool(), uses(call.tool(), call.input())));
+        }
+    }
+
+    private List<ToolUse> uses(String tool, Json input) {
+        String path = Fields.path(input.textOrNull("path", "absolutePath"), tracker.folder());
+        return switch (tool) {
+            case "execute_command" ->
+                List.of(ToolUse.plain(tool, null, input.textOrNull("command")).in(tracker.folder()));
+            case "write_to_file" -> List.of(ToolUse.editing(tool, path, Written.of(input.text("content"), "")));
+            case "replace_in_file" -> List.of(ToolUse.editing(tool, path, TaskText.written(input.text("diff"))));
+            default -> Tools.uses(tool, input, tracker.folder());
+        };
     }
 
     private void turn(Role role, String text) {

@@ -12,8 +12,8 @@ import rekal.capture.session.Written;
 final class TaskText {
     static final String ENVIRONMENT = "<environment_details>";
 
-    /** What starts a tool's output. */
-    static final Pattern RESULT = Pattern.compile("(?m)^\\[\\w+(?: for '(?s:.{0,2000}?))?] Result:\\s*");
+    /** What starts a tool's output. Its group is the tool's name. */
+    static final Pattern RESULT = Pattern.compile("(?m)^\\[(\\w+)(?: for '(?s:.{0,2000}?))?] Result:\\s*");
 
     /** A call's tag has a line of its own or a parameter after it. Any other is a sentence that names the tool. */
     private static final Pattern CALL = Pattern.compile("(?sm)(?:^(?=<\\w+>$)|(?=<\\w+>\\s*<))"

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
+import rekal.agents.FolderTable;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
 import rekal.agents.events.ApplyPatch;
@@ -74,18 +75,8 @@ public final class Codex implements Agent, SceneWriter {
         return CodexPrompts.WORDS;
     }
 
-    @Override
-    public List<String> variables() {
-        return List.of("CODEX_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return foldersIn(homeIn(environment));
-    }
-
     static Path homeIn(Environment environment) {
-        return environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex"));
+        return FolderTable.paths("codex-home", environment).getFirst();
     }
 
     static List<Path> foldersIn(Path home) {

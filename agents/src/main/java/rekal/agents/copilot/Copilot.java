@@ -16,7 +16,6 @@ import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
-import rekal.capture.Environment;
 import rekal.capture.git.Git;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
@@ -43,19 +42,6 @@ public final class Copilot implements Agent {
     @Override
     public TypedWords typedWords() {
         return CopilotParser.WORDS;
-    }
-
-    @Override
-    public List<String> variables() {
-        return List.of("COPILOT_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return List.of(environment
-                .path("COPILOT_HOME")
-                .orElse(environment.home().resolve(".copilot"))
-                .resolve("session-state"));
     }
 
     @Override

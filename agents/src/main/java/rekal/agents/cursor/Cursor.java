@@ -12,11 +12,9 @@ import rekal.agents.Agent;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
-import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
-import rekal.capture.reader.Folders;
 import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Sqlite;
@@ -36,19 +34,6 @@ public final class Cursor implements Agent {
     @Override
     public TypedWords typedWords() {
         return CursorPrompts.WORDS;
-    }
-
-    @Override
-    public List<String> variables() {
-        return List.of("XDG_CONFIG_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return Stream.concat(
-                        Stream.of(environment.home().resolve(".cursor/projects")),
-                        Folders.globalStorage("Cursor", environment))
-                .toList();
     }
 
     @Override

@@ -3,12 +3,10 @@ package rekal.agents.droid;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.RewindCopies;
-import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
@@ -32,11 +30,6 @@ public final class Droid implements Agent {
     @Override
     public TypedWords typedWords() {
         return DroidParser.WORDS;
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return List.of(environment.home().resolve(".factory/sessions"));
     }
 
     @Override

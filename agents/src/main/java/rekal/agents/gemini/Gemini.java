@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
+import rekal.agents.FolderTable;
 import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
@@ -49,19 +50,9 @@ public final class Gemini implements Agent {
         return GeminiParser.WORDS;
     }
 
-    @Override
-    public List<String> variables() {
-        return List.of("GEMINI_CLI_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return List.of(homeIn(environment).resolve(".gemini/tmp"));
-    }
-
     /** The folder that has the user's {@code .gemini}. */
     static Path homeIn(Environment environment) {
-        return environment.path("GEMINI_CLI_HOME").orElse(environment.home());
+        return FolderTable.paths("gemini-home", environment).getFirst();
     }
 
     @Override

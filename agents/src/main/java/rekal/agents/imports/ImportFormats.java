@@ -35,6 +35,7 @@ public final class ImportFormats {
         }
         Optional<String> source = readTranscript(input, agents, sink);
         if (source.isPresent()) {
+            new UnreadMessages().warn(input);
             return source.get();
         }
         if (MessageList.read(input, sink)) {

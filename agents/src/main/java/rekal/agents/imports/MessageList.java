@@ -104,15 +104,30 @@ final class MessageList implements RecordParser {
         return Titles.cut(speaker.text() + speaker.text("role"), 40).strip();
     }
 
+    /** The role on a record or on the message inside it, or else its type. */
+    private static String speakerOf(Json record, Json body) {
+        return Stream.of(speakerOf(record), speakerOf(body), Titles.cut(field(record, "type", "kind").text(), 40))
+                .filter(speaker -> !speaker.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+
+    /** The message inside a record that only wraps one; else the record. */
+    private static Json bodyOf(Json record) {
+        Json inner = field(record, "message", "data", "payload");
+        return field(inner, "content").isPresent() && !field(record, "content", "text").isPresent() ? inner : record;
+    }
+
     private Optional<Message> message(Json record) {
+        Json body = bodyOf(record);
         Json content = Stream.of("content", "text", "message", "parts", "value", "body")
-                .map(name -> field(record, name))
+                .map(name -> field(body, name))
                 .filter(Json::isPresent)
                 .findFirst()
                 .orElse(Json.ABSENT);
         String text = (content.value() instanceof Number ? content.toString() : Fields.content(content))
                 + Fields.content(content.get("parts"));
-        String speaker = speakerOf(record);
+        String speaker = speakerOf(record, body);
         Optional<Role> role = Message.roleOf(speaker);
         if (role.isEmpty() && !text.isBlank() && !Message.isNoSpeaker(speaker)) {
             leftOut.merge(

@@ -7,18 +7,18 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.RewindCopies;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
-import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
@@ -35,34 +35,14 @@ public final class Kiro implements Agent {
     static final String SOURCE = "kiro";
 
     private static final String DATABASE = "data.sqlite3";
-    private static final String WORKSPACES = "workspace-sessions";
+    static final String WORKSPACES = "workspace-sessions";
     private static final String TABLE = "conversations_v2";
     private static final String MESSAGES = "messages.jsonl";
+    private static final Duration LONGEST_EXECUTION = Duration.ofDays(1);
 
     @Override
     public String source() {
         return SOURCE;
-    }
-
-    @Override
-    public List<String> variables() {
-        return List.of("KIRO_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return Stream.concat(
-                        Stream.of(
-                                environment
-                                        .path("KIRO_HOME")
-                                        .orElse(environment.home().resolve(".kiro"))
-                                        .resolve("sessions"),
-                                Folders.data(environment).resolve("kiro-cli"),
-                                Folders.applicationSupport(environment).resolve("kiro-cli")),
-                        Folders.globalStorage("Kiro", environment)
-                                .map(storage ->
-                                        storage.resolve("kiro.kiroagent").resolve(WORKSPACES)))
-                .toList();
     }
 
     @Override
@@ -71,10 +51,7 @@ public final class Kiro implements Agent {
             for (Path workspace : findings.list(folder)) {
                 String launch = decoded(workspace.getFileName().toString());
                 if (Folders.mayConcern(launch, workTrees) && Files.isDirectory(workspace)) {
-                    findings.walk(
-                            workspace,
-                            launch,
-                            file -> file.toString().endsWith(".json") && !file.endsWith("sessions.json"));
+                    findInWorkspace(workspace, launch, findings);
                 }
             }
         } else if (Files.exists(folder.resolve(DATABASE)) || folder.endsWith("kiro-cli")) {
@@ -94,6 +71,19 @@ public final class Kiro implements Agent {
                             || (file.toString().endsWith(".jsonl")
                                     && folder.resolve("cli").equals(file.getParent())));
         }
+    }
+
+    /** An execution goes on after its session's file was saved, so the latest sessions are read again whenever one is written. */
+    private static void findInWorkspace(Path workspace, String launch, Findings findings) {
+        int first = findings.files().size();
+        findings.walk(workspace, launch, file -> file.toString().endsWith(".json") && !file.endsWith("sessions.json"));
+        Instant executed = Instant.ofEpochMilli(new ExecutionFiles(workspace, launch).lastWritten());
+        Instant earliest = executed.minus(LONGEST_EXECUTION);
+        findings.files()
+                .subList(first, findings.files().size())
+                .replaceAll(found -> Instant.EPOCH.plusNanos(found.stamp().modifiedNanos()).isAfter(earliest)
+                        ? found.alsoChangedBy(executed.toString())
+                        : found);
     }
 
     /** The IDE pads base64url with underscores. */
@@ -134,7 +124,10 @@ public final class Kiro implements Agent {
         Position end = id.isPresent()
                 ? readRows(id.get(), transcript, path)
                 : WholeRecords.ofJson(
-                        file, from, state -> new KiroParser(Folders.stem(file), transcript, Json.ABSENT, state, path));
+                        file,
+                        // Drop the hash, since an execution may have changed though this file has not.
+                        Position.START.withCursor(from.cursor()),
+                        state -> new KiroParser(Folders.stem(file), transcript, Json.ABSENT, state, path));
         path.tell(end.damaged() == 0 && !end.isUnknown() ? Coverage.RECENT : Coverage.SOME);
         return end;
     }

@@ -2,11 +2,13 @@ package rekal.agents.kiro;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.InOrder;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
@@ -24,6 +26,7 @@ import rekal.capture.session.TitleKind;
 final class KiroParser implements RecordParser {
     private final SessionTracker tracker;
     private final PathTracker path;
+    private final Path file;
     private final Json description;
     private final TextCounts said;
     private final Instant estimate;
@@ -34,6 +37,7 @@ final class KiroParser implements RecordParser {
 
     /** {@code description} is the file beside a log. */
     KiroParser(String id, Findings.Found file, Json description, Json state, PathTracker path) {
+        this.file = file.path();
         this.description = description;
         this.path = path;
         if (state.get("wentBack").isTrue()) {
@@ -89,12 +93,12 @@ final class KiroParser implements RecordParser {
         Fields.blocks(record.get("latest_summary")).stream()
                 .limit(1)
                 .forEach(summary -> tracker.turn(history.add("summary", summary), Role.SUMMARY, summary));
-        for (Json entry : record.get("history").items()) {
-            if (entry.get("message").isObject()) {
-                editorMessage(entry.get("message"), history);
-            } else {
-                exchange(entry, history, record.get("model_info").textOrNull("model_id"));
-            }
+        List<Json> items = record.get("history").items();
+        if (items.stream().anyMatch(entry -> entry.get("message").isObject())) {
+            ExecutionFiles executions = new ExecutionFiles(file.resolveSibling(""), tracker.folder());
+            new EditorHistory(new InOrder(Kiro.SOURCE, tracker, path), path, executions, estimate).tell(items);
+        } else {
+            items.forEach(entry -> exchange(entry, history, record.get("model_info").textOrNull("model_id")));
         }
     }
 
@@ -190,14 +194,6 @@ final class KiroParser implements RecordParser {
         response.get("tool_uses")
                 .items()
                 .forEach(use -> tracker.call(use.text("id"), use.text("name"), use.get("args")));
-    }
-
-    /** A message of the older IDE, which has no times. */
-    private void editorMessage(Json message, TextCounts history) {
-        String text = Fields.content(message.get("content"));
-        String counted = history.add(message.text("role"), text);
-        tracker.at(estimate);
-        speak(requireNonNullElse(message.textOrNull("id"), counted), message.text("role"), text);
     }
 
     /** A line of the newer IDE's log. */

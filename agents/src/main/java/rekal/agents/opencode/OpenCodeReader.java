@@ -38,14 +38,13 @@ abstract class OpenCodeReader implements Agent {
         return OpenCodeParser.WORDS;
     }
 
-    @Override
-    public List<String> variables() {
-        return List.of("XDG_DATA_HOME");
-    }
-
+    /** A variable may name a database, which is listed only if its folder does not already give it. */
     @Override
     public List<Path> folders(Environment environment) {
-        return List.of(Folders.data(environment).resolve(source));
+        List<Path> paths = Agent.super.folders(environment);
+        return paths.stream()
+                .filter(path -> !(paths.contains(path.resolveSibling("")) && isDatabase(path)))
+                .toList();
     }
 
     @Override
@@ -57,16 +56,24 @@ abstract class OpenCodeReader implements Agent {
 
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        if (Files.isRegularFile(folder)) {
+            findInDatabase(folder, workTrees, findings);
+            return;
+        }
         new JsonStorage(folder.resolve("storage")).find(findings);
         for (Path file : findings.list(folder)) {
             if (isDatabase(file)) {
-                Sqlite.survey(
-                        file,
-                        findings,
-                        database -> new SessionTables(database)
-                                .sessions(file, launch -> Folders.mayConcern(launch, workTrees)));
+                findInDatabase(file, workTrees, findings);
             }
         }
+    }
+
+    private static void findInDatabase(Path file, Collection<Path> workTrees, Findings findings) {
+        Sqlite.survey(
+                file,
+                findings,
+                database ->
+                        new SessionTables(database).sessions(file, launch -> Folders.mayConcern(launch, workTrees)));
     }
 
     @Override

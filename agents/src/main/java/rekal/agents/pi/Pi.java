@@ -3,11 +3,9 @@ package rekal.agents.pi;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
-import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
@@ -18,7 +16,6 @@ import rekal.capture.session.Coverage;
 /** Finds and reads Pi's sessions. The first line of each names its folder. */
 public final class Pi implements Agent {
     static final String SOURCE = "pi";
-    private static final String HOME = "PI_CODING_AGENT_DIR";
 
     @Override
     public String source() {
@@ -26,21 +23,23 @@ public final class Pi implements Agent {
     }
 
     @Override
-    public List<String> variables() {
-        return List.of(HOME);
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return List.of(environment
-                .path(HOME)
-                .orElse(environment.home().resolve(".pi/agent"))
-                .resolve("sessions"));
-    }
-
-    @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        findings.walk(folder, "", file -> file.toString().endsWith(".jsonl"));
+        if (folder.endsWith("sessions")) {
+            findings.walk(folder, "", Pi::isLog);
+            return;
+        }
+        // A setting can name any folder, even the home, so only Pi's own folders in it are entered.
+        for (Path entry : findings.list(folder)) {
+            if (isLog(entry)) {
+                findings.add(entry, "");
+            } else if (entry.getFileName().toString().matches("--.*--")) {
+                findings.walk(entry, "", Pi::isLog);
+            }
+        }
+    }
+
+    private static boolean isLog(Path file) {
+        return file.toString().endsWith(".jsonl");
     }
 
     @Override

@@ -2,10 +2,12 @@ package rekal.agents.pi;
 
 import java.io.File;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.InOrder;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
@@ -25,7 +27,7 @@ final class PiParser implements RecordParser {
             Projection.of("type id parentId timestamp cwd parentSession branchedFrom summary name "
                     + """
             role timestamp model usage stopReason command toolCallId isError details.diff content.type content.text
-            content.id content.name content.arguments""".replaceAll("^|\\s+", " message."));
+            content.id content.name content.arguments nestedCalls""".replaceAll("^|\\s+", " message."));
     private static final Set<String> BOOKKEEPING = Set.of(
             "session", "session_info", "model_change", "thinking_level_change", "label", "custom", "custom_message");
     private static final Pattern SKILL = Pattern.compile("(?s)\\A<skill name=\"([^\"]+)\" location=.*?\\n</skill>\\s*");
@@ -124,14 +126,35 @@ final class PiParser implements RecordParser {
             case "user" -> tracker.turn(id, Role.HUMAN, typed(text), follows);
             case "bashExecution" -> tracker.turn(id, Role.HUMAN, "!" + message.text("command"), follows);
             case "assistant" -> answer(id, text, message);
-            case "toolResult" ->
-                tracker.result(
-                        message.text("toolCallId"),
-                        message.get("isError").isTrue() ? Outcome.ERROR : Outcome.OK,
-                        text,
-                        Tools.writtenInNumbered(message.get("details").text("diff"), " *\\d+ "),
-                        Json.ABSENT);
+            case "toolResult" -> result(id, text, message);
             default -> {}
+        }
+    }
+
+    private void result(String id, String text, Json message) {
+        nestedCalls(message.text("toolCallId"), message.get("nestedCalls"));
+        tracker.result(
+                message.text("toolCallId"),
+                message.get("isError").isTrue() ? Outcome.ERROR : Outcome.OK,
+                text,
+                Tools.writtenInNumbered(message.get("details").text("diff"), " *\\d+ "),
+                Json.ABSENT);
+        // A tool may itself have asked a model.
+        usage(id, message);
+    }
+
+    /** The calls that a tool made, such as a codemode script. They have no entries of their own, and no output but an error. */
+    private void nestedCalls(String caller, Json nested) {
+        InOrder inOrder = new InOrder(Pi.SOURCE, tracker, path);
+        List<Json> calls = (nested.isObject() ? nested.get("calls") : nested).items();
+        for (int at = 0; at < calls.size(); at++) {
+            Json call = calls.get(at);
+            String id = caller + "/nested/" + at;
+            inOrder.call(id, Tools.uses(call.text("name"), Tools.parsed(call.get("arguments")), tracker.folder()));
+            if (!call.text("status").equals("unfinished")) {
+                inOrder.markResult(id);
+                tracker.result(id, Tools.outcome(false, call.text("status").equals("error")), call.text("error"));
+            }
         }
     }
 
@@ -158,6 +181,10 @@ final class PiParser implements RecordParser {
                 }
             }
         }
+        usage(id, message);
+    }
+
+    private void usage(String id, Json message) {
         Json usage = message.get("usage");
         tracker.usage(
                 id,

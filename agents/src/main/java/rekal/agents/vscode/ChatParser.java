@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.agents.InOrder;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
@@ -110,22 +112,35 @@ final class ChatParser implements RecordParser {
         Json result = request.get("result");
         Json metadata = result.get("metadata");
         List<Json> parts = request.get("response").items();
+        ChatQuestions questions =
+                new ChatQuestions(new InOrder(CopilotChat.SOURCE, tracker, path), request.text("requestId"), parts);
         if (metadata.get("toolCallRounds").items().isEmpty()) {
+            questions.rest();
             shownParts(request.text("requestId"), parts);
         } else {
-            rounds(metadata, parts);
+            rounds(metadata, parts, questions);
+            questions.rest();
         }
         conversation.turn(Role.SUMMARY, metadata.get("summary").text("text"));
         tracker.usage(
                 request.text("requestId"),
                 request.get("modelId").isText() ? request.text("modelId").replaceFirst("^copilot/", "") : null,
-                Math.max(result.get("usage").number("promptTokens"), metadata.number("promptTokens")),
-                Math.max(result.get("usage").number("completionTokens"), metadata.number("outputTokens")),
+                tokens(request, "promptTokens"),
+                Math.max(tokens(request, "completionTokens"), metadata.number("outputTokens")),
                 0,
                 0);
     }
 
-    private void rounds(Json metadata, List<Json> parts) {
+    /** Versions of the editor keep a count in different places, and some in several. */
+    private static long tokens(Json request, String name) {
+        Json result = request.get("result");
+        return Stream.of(request, result.get("usage"), result.get("metadata"))
+                .mapToLong(holder -> holder.number(name))
+                .max()
+                .orElse(0);
+    }
+
+    private void rounds(Json metadata, List<Json> parts, ChatQuestions questions) {
         List<ToolInvocation> shown = parts.stream()
                 .filter(ToolInvocation::isOne)
                 .map(ToolInvocation::new)
@@ -137,13 +152,14 @@ final class ChatParser implements RecordParser {
                 String id = conversation.call(call.text("id"), call.text("name"), call.get("arguments"));
                 Json result = metadata.get("toolCallResults").get(call.text("id"));
                 ToolInvocation invocation = take(shown, call);
+                String told = result.get("content").items().stream()
+                        .map(item -> textOf(item.get("value")))
+                        .collect(Collectors.joining("\n"))
+                        .strip();
                 if (result.isPresent() || invocation.part().isPresent()) {
-                    String told = result.get("content").items().stream()
-                            .map(item -> textOf(item.get("value")))
-                            .collect(Collectors.joining("\n"))
-                            .strip();
                     tracker.result(id, invocation.outcome(told), invocation.output(told));
                 }
+                questions.ofCall(call, told);
             }
         }
     }

@@ -10,10 +10,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.hooks.HookDialect;
-import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
@@ -28,6 +26,7 @@ import rekal.capture.session.Coverage;
 public final class CopilotChat implements Agent {
     static final String SOURCE = "copilot-chat";
     private static final String CHATS = "chatSessions";
+    private static final String WITHOUT_WORKSPACE = "emptyWindowChatSessions";
     static final String EVENT_LOGS = "GitHub.copilot-chat/transcripts";
 
     @Override
@@ -36,38 +35,27 @@ public final class CopilotChat implements Agent {
     }
 
     @Override
-    public List<String> variables() {
-        return List.of("XDG_CONFIG_HOME");
-    }
-
-    @Override
-    public List<Path> folders(Environment environment) {
-        return Stream.concat(
-                        Stream.of("Code", "Code - Insiders")
-                                .flatMap(editor -> Folders.globalStorage(editor, environment))
-                                .map(storage -> storage.resolveSibling("workspaceStorage")),
-                        Stream.of(environment.home().resolve(".vscode-server/data/User/workspaceStorage")))
-                .toList();
-    }
-
-    @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        if (folder.endsWith(WITHOUT_WORKSPACE)) {
+            findIn(List.of(folder), "", findings);
+            return;
+        }
         for (Path workspace : findings.list(folder)) {
             if (Files.isDirectory(workspace.resolve(CHATS)) || Files.isDirectory(workspace.resolve(EVENT_LOGS))) {
                 String launch = Folders.ofWorkspace(workspace);
                 if (Folders.mayConcern(launch, workTrees)) {
-                    findIn(workspace, launch, findings);
+                    findIn(List.of(workspace.resolve(CHATS), workspace.resolve(EVENT_LOGS)), launch, findings);
                 }
             }
         }
     }
 
     /** Of a conversation's files, the one that tells most: the editor's log, its older copy, or the extension's events. */
-    private static void findIn(Path workspace, String launch, Findings findings) {
+    private static void findIn(List<Path> places, String launch, Findings findings) {
         Set<String> found = new HashSet<>();
-        for (String place : List.of(CHATS, EVENT_LOGS)) {
+        for (Path place : places) {
             // Backwards, a ".jsonl" comes before the ".json" of the same name.
-            for (Path file : findings.list(workspace.resolve(place)).reversed()) {
+            for (Path file : findings.list(place).reversed()) {
                 if (file.toString().matches("(?s).*\\.jsonl?") && found.add(Folders.stem(file))) {
                     findings.add(file, launch);
                 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
 import rekal.capture.json.JsonText;
 import rekal.capture.session.Role;
@@ -15,6 +16,19 @@ import rekal.testkit.transcripts.ClineFiles;
 import rekal.testkit.transcripts.Fixtures;
 
 class ClineTest extends ReaderTestCase {
+    private static final String SEVERAL_CALLS = """
+            <write_to_file>
+            <path>a.txt</path>
+            <content>one</content>
+            </write_to_file>
+            <execute_command>
+            <command>make</command>
+            </execute_command>
+            <write_to_file>
+            <path>b.txt</path>
+            <content>two</content>
+            </write_to_file>""";
+
     private static final String ENVIRONMENT = "<environment_details>\nswordfish\n</environment_details>";
     private static final String FEEDBACK = "The user provided the following feedback:\n<feedback>\n%s\n</feedback>";
 
@@ -126,5 +140,61 @@ class ClineTest extends ReaderTestCase {
                 .filteredOn(turn -> turn.role() == Role.HUMAN)
                 .map(turn -> turn.session().nativeId() + "|" + turn.text())
                 .containsExactly("17_a|" + Fixtures.REQUEST, "18_b|Fork");
+    }
+
+    private Events readTask(Object... messages) {
+        Sandbox.write(
+                fixtures.home.resolve(".cline/data/tasks/1/api_conversation_history.json"), JsonText.write(List.of(messages)));
+        return read();
+    }
+
+    @Test
+    void eachCallOfAResponseGetsItsOwnResult() {
+        Events events = readTask(
+                message("assistant", SEVERAL_CALLS),
+                message(
+                        "user",
+                        "[write_to_file for 'a.txt'] Result:\nSaved.\n[read_file] Result:\nThe user denied",
+                        "[execute_command for 'make'] Result:",
+                        "Command failed with exit code 2.",
+                        "[write_to_file for 'b.txt'] Result:\nSaved."));
+
+        assertThat(events.calls()).containsExactly("a.txt|ok", "make|error", "b.txt|ok");
+        assertThat(events.written()).containsExactly("a.txt|one", "b.txt|two");
+        assertThat(events.onlyInOrder()).containsExactly("make", "b.txt");
+    }
+
+    @Test
+    void aCallThatWasNotRunWritesNothing() {
+        Map<String, Object> unrun = Map.of(
+                "type", "tool_use", "id", "c", "name", "write_to_file", "input", Map.of("path", "c.txt", "content", "three"));
+        Events events = readTask(
+                message("assistant", SEVERAL_CALLS),
+                message(
+                        "user",
+                        "[write_to_file for 'a.txt'] Result:\nSaved.",
+                        "Tool [execute_command] was not executed because a tool has already been used in this message."),
+                Map.of("role", "assistant", "content", List.of(unrun)),
+                message("user", "Skipping tool due to user rejecting a previous tool."));
+
+        assertThat(events.calls()).containsExactly("a.txt|ok", "c.txt|refused");
+    }
+
+    private static Map<String, Object> response(String model, int prompt) {
+        return Map.of(
+                "role", "assistant",
+                "content", "Done.",
+                "modelInfo", Map.of("modelId", model),
+                "metrics", Map.of("tokens", Map.of("prompt", prompt, "completion", 7, "cached", 20)));
+    }
+
+    @Test
+    void aTasksTokensAreThoseOfItsResponsesUnlessItHadATotal() {
+        assertThat(readTask(response("m", 10), response("m", 10), response("n", 5)).tokens())
+                .containsExactly("m|20|14|40", "n|5|7|20");
+
+        fixtures.write(".cline/data/state/taskHistory.json", "[{'id':'1','tokensIn':25,'tokensOut':21,'cacheReads':60}]");
+        assertThat(read().tokens()).containsExactly("m|20|14|40", "n|5|7|20");
+        assertThat(readAnew().tokens()).containsExactly("n|25|21|60");
     }
 }

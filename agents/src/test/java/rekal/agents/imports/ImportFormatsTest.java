@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
@@ -103,5 +105,34 @@ class ImportFormatsTest extends ReaderTestCase {
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining("\n"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "claude-code | User | {'type':'User','uuid':'x','message':{'role':'user','content':'Lost'}}",
+                "claude-code | remark | {'type':'remark','uuid':'x','message':{'role':'user','content':[{'type':'text','text':'Lost'}]}}",
+                "codex | User | {'type':'response_item','payload':{'type':'message','role':'User','content':[{'text':'Lost'}]}}",
+                "gemini-cli | User | {'id':'x','type':'User','content':[{'text':'Lost'}]}",
+                "copilot-cli | user.remark | {'type':'user.remark','data':{'content':'Lost'}}",
+                "pi | guest | {'type':'message','message':{'role':'guest','content':'Lost'}}",
+                "antigravity | USER_REMARK | {'step_index':9,'source':'USER_EXPLICIT','type':'USER_REMARK','content':'Lost'}",
+                "kiro | Remark | {'kind':'Remark','data':{'content':[{'kind':'text','data':'Lost'}]}}"
+            })
+    void aMessageOfAnUnknownTypeIsNamed(String agent, String type, String record) throws IOException {
+        Path file = fixtures.layouts().entrySet().stream()
+                .filter(layout -> layout.getKey().startsWith(agent))
+                .map(layout -> layout.getValue().get())
+                .filter(written -> written.toString().endsWith(".jsonl"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(importFile(file).problems()).isEmpty();
+
+        fixtures.append(file, record + "\n");
+
+        assertThat(importFile(file).problems())
+                .containsExactly("left out 1 record(s) of the type '" + type + "', which rekal does not know");
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
 import rekal.capture.session.SessionRef;
@@ -36,5 +38,19 @@ class MessageListTest extends ReaderTestCase {
         assertThat(events.sessions()).map(SessionRef::nativeId).containsExactly("s-1");
         assertThat(events.turnEvents().getFirst().time()).isEqualTo("2026-02-01T09:00:00Z");
         assertThat(events.tokens()).containsExactly("m|4|9|0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'type':'User','content':'$REQUEST'}\n{'type':'ASSISTANT','content':'$ANSWER'}",
+                "{'type':'User','message':{'role':'user','content':'$REQUEST'}}\n{'type':'Reply','message':{'role':'assistant','content':'$ANSWER'}}",
+                "[{'type':'human','data':{'content':'$REQUEST'}},{'type':'tool','data':{'content':'x'}},{'type':'ai','data':{'content':'$ANSWER'}}]"
+            })
+    void aTypeOrAnInnerMessageMayNameTheSpeaker(String records) throws IOException {
+        Events events = importText(fixtures.fill(records));
+
+        assertThat(events.turns()).isEqualTo(Fixtures.TURNS);
+        assertThat(events.problems()).isEmpty();
     }
 }

@@ -60,4 +60,29 @@ class PiTest extends ReaderTestCase {
         assertThat(events.live()).containsExactly("first");
         assertThat(events.undone()).containsExactly("second");
     }
+
+    @Test
+    void theCallsOfAScriptAreReadFromItsResult() {
+        fixtures.write(".pi/agent/sessions/x/1_p.jsonl", """
+                {'type':'session','id':'p','cwd':'$ROOT'}
+                {'type':'message','message':{'role':'assistant','content':[{'type':'toolCall','id':'c','name':'codemode','arguments':{'code':'x'}}]}}
+                {'type':'message','message':{'role':'toolResult','toolCallId':'c','content':'swordfish','usage':{'input':3,'output':2},\
+                'nestedCalls':{'complete':false,'calls':[\
+                {'id':'c/1','name':'write','status':'ok','arguments':{'path':'a.txt','content':'one'}},\
+                {'id':'c/2','name':'edit','status':'ok','arguments':{'path':'b.txt','edits':[{'oldText':'x','newText':'two'}]}},\
+                {'id':'c/3','name':'edit','status':'error','error':'No match','arguments':{'path':'c.txt','edits':[{'newText':'three'}]}},\
+                {'id':'c/4','name':'bash','status':'ok','arguments':{'command':'git commit -m Add'}},\
+                {'id':'c/5','name':'write','status':'ok','argumentsBytes':9000},\
+                {'id':'c/6','name':'bash','status':'unfinished','arguments':{'command':'make'}}]}}}
+                """);
+
+        Events events = read();
+
+        assertThat(events.calls())
+                .containsExactly("codemode|ok", "a.txt|ok", "b.txt|ok", "c.txt|error", "git commit -m Add|ok", "write|ok", "make|");
+        assertThat(events.written()).containsExactly("a.txt|one", "b.txt|two");
+        assertThat(events.commits()).containsExactly("null|Add");
+        assertThat(events.tokens()).containsExactly("null|3|2|0");
+        assertThat(events.onlyInOrder()).contains("a.txt", "make").doesNotContain("codemode");
+    }
 }

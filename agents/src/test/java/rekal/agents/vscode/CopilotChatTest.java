@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
 import rekal.capture.session.Coverage;
@@ -106,5 +109,77 @@ class CopilotChatTest extends ReaderTestCase {
         for (Path file : files) {
             assertThat(importFile(file).turns()).hasSize(20);
         }
+    }
+
+    private Events readChat(String requests) {
+        fixtures.write(CHATS + "c.json", "{'sessionId':'c','requests':[" + requests + "]}");
+        return readAnew();
+    }
+
+    @Test
+    void tokensOnARequestCountOnce() {
+        Events events = readChat("""
+                {'requestId':'1','modelId':'m','message':{'text':'a'},'promptTokens':100,'completionTokens':20,'result':{}},
+                {'requestId':'2','modelId':'m','message':{'text':'b'},'promptTokens':10,'completionTokens':7,
+                 'result':{'metadata':{'promptTokens':10,'outputTokens':3}}}""");
+
+        assertThat(events.tokens()).containsExactly("m|110|27|0");
+    }
+
+    @Test
+    void aCarouselsAnswersAreThePersonsAndChangeNoOtherKey() {
+        String chat = """
+                {'requestId':'1','message':{'text':'Add a cache'},'response':[%s],'result':{'metadata':{'toolCallRounds':[
+                 {'response':'One question.','toolCalls':[{'id':'q__vscode-1','name':'ask'}]},{'response':'Done.'}]}}},
+                {'requestId':'2','message':{'text':'yes'}}""";
+        List<UUID> before = readChat(chat.formatted("")).keys();
+
+        Events events = readChat(chat.formatted("""
+                {'kind':'questionCarousel','resolveId':'q','questions':[{'id':'a','title':'Disk','message':'On disk?','options':[{'label':'yes'}]}],
+                 'data':{'a':{'selectedValue':'yes'}}}"""));
+
+        assertThat(events.turns())
+                .containsExactly(
+                        "human|Add a cache",
+                        "assistant|One question.",
+                        "assistant|On disk?\n- yes",
+                        "human|yes",
+                        "assistant|Done.",
+                        "human|yes");
+        assertThat(events.keys()).containsAll(before).endsWith(before.get(3), before.get(4));
+        assertThat(events.onlyInOrder()).containsExactly("On disk?\n- yes", "yes");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "'data':{'a':'In memory'} | In memory",
+                "'data':{'a':{'freeformValue':'In memory'}} | In memory",
+                "'data':{'a':{'selectedValues':['Disk','Memory'],'freeformValue':'but small'}} | Disk;Memory;but small",
+                "'data':{'a':['Disk'],'b':'Small'} | Disk;Small",
+                "'isUsed':true | ``",
+                "'data':{'a':'The user is not available to respond and will review your work later.'} | ``",
+                "'autoReply':true,'data':{'a':'Disk'} | ``",
+                "'terminalId':'t','data':{'a':'swordfish'} | ``"
+            })
+    void onlyWhatThePersonAnsweredIsKept(String fields, String answer) {
+        Events events = readChat("{'requestId':'1','message':{'text':'Go'},'result':{},'response':[{'kind':'questionCarousel',"
+                + "'questions':[{'id':'a','message':{'value':'Where?'}}]," + fields + "}]}");
+
+        assertThat(String.join(";", events.turns()).replace('\n', ';'))
+                .isEqualTo("human|Go;assistant|Where?" + (answer.isEmpty() ? "" : ";human|" + answer));
+    }
+
+    @Test
+    void answersAreAlsoReadFromTheToolsOutputAndFromAPlansReview() {
+        Events events = readChat("""
+                {'requestId':'1','message':{'text':'Go'},'response':[{'kind':'planReview','content':'1. Cache','data':{'feedback':'Smaller'}}],
+                 'result':{'metadata':{'toolCallRounds':[{'toolCalls':[{'id':'q','name':'vscode_askQuestions','arguments':{'questions':[{'question':'Where?'}]}}]}],
+                 'toolCallResults':{'q':{'content':[{'value':'{\\'answers\\':{\\'Place\\':{\\'selected\\':[\\'Disk\\'],\\'freeText\\':null}}}'}]}}}}}""");
+
+        assertThat(events.turns())
+                .containsExactly("human|Go", "assistant|Where?", "human|Disk", "plan|1. Cache", "human|Smaller");
     }
 }
