@@ -43,22 +43,8 @@ public final class Folders {
                 .distinct();
     }
 
-    public static Path data(Environment environment) {
-        return environment.path("XDG_DATA_HOME").orElse(environment.home().resolve(".local/share"));
-    }
-
     public static Path config(Environment environment) {
         return environment.path("XDG_CONFIG_HOME").orElse(environment.home().resolve(".config"));
-    }
-
-    /** An editor's storage, on Linux and on macOS. */
-    public static Stream<Path> globalStorage(String editor, Environment environment) {
-        return Stream.of(config(environment), applicationSupport(environment))
-                .map(root -> root.resolve(editor).resolve("User/globalStorage"));
-    }
-
-    public static Path applicationSupport(Environment environment) {
-        return environment.home().resolve("Library/Application Support");
     }
 
     /** A file's name without its extension. */

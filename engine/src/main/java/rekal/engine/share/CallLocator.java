@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,8 @@ final class CallLocator {
     private static final List<Path> DEVICES =
             Stream.of("/dev", "/proc", "/sys").map(Path::of).toList();
 
+    private static final Set<String> OF_ALL_PROGRAMS = Set.of(".config", ".cache", ".local");
+
     private final Environment environment;
     private final List<Path> workTrees;
     private final List<Path> agentsFolders;
@@ -53,11 +56,13 @@ final class CallLocator {
                         repository.settings().paths().stream().map(environment::resolve))
                 .flatMap(roots -> roots)
                 .toList();
-        // An agent's own folder in the home also has its plans and notes.
+        // An agent's own folder in the home also has its plans and notes. A repository's settings may name any folder, so they do not count.
+        Environment atHome = environment.in(environment.home());
         agentsFolders = Agents.ALL.stream()
-                .flatMap(agent -> agent.folders(environment).stream())
+                .flatMap(agent -> agent.folders(atHome).stream())
                 .map(folder -> folder.resolveSibling(""))
                 .filter(folder -> String.valueOf(folder.getFileName()).startsWith("."))
+                .filter(folder -> !OF_ALL_PROGRAMS.contains(String.valueOf(folder.getFileName())))
                 .toList();
     }
 
