@@ -42,6 +42,18 @@ public final class ReleasedStore {
         return sandbox;
     }
 
+    /**
+     * A repository and its transcripts as release 0.1.0 left them, for the path {@code /srv/sample/repo}. It stored a fork
+     * of Droid's and a compression of Gemini CLI's twice, took other agents' words for the person's, and missed a prompt.
+     */
+    public static <S extends LedgerSandbox> S unpackMisread(S sandbox) {
+        untar(sandbox, "misread-2.tar.gz", sandbox.root);
+        sandbox.folder = sandbox.root.resolve("repo");
+        // A reader's place is kept under its transcript's whole path.
+        sandbox.tamper("UPDATE checkpoint_state SET file_path = regexp_replace(file_path, '^.*?/home/', '" + sandbox.home + "/')");
+        return sandbox;
+    }
+
     /** Puts a copy of format 1, as release 0.2.0 writes it, into the data folder. Its clone had pushed its turns. */
     public static void unpackCopy(Sandbox sandbox) {
         untar(sandbox, "copy-1.tar.gz", sandbox.home.resolve(".local/share/rekal"));

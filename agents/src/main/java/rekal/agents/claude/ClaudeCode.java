@@ -30,6 +30,7 @@ import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Coverage;
+import rekal.capture.session.Role;
 
 /** Finds and reads Claude Code's transcripts. */
 public final class ClaudeCode implements Agent, SceneWriter {
@@ -132,6 +133,11 @@ public final class ClaudeCode implements Agent, SceneWriter {
     @Override
     public String typedInCopy(String message) {
         return TypedText.ofBlock(message);
+    }
+
+    @Override
+    public String reread(Role role, String text) {
+        return role == Role.HUMAN ? TypedText.own(text) : text;
     }
 
     private static Path originalPath(ImportFile input) {

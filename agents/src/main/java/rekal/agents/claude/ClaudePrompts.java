@@ -58,6 +58,15 @@ final class ClaudePrompts {
         } else {
             message(record, text);
         }
+        relayed(record, record.content(), text);
+    }
+
+    /** Another agent's words are an assistant's. They have the record's usual key, unless the person's words in it have that. */
+    private static void relayed(ClaudeRecord record, Json content, String typed) {
+        String words = TypedText.relayed(content);
+        if (!words.isEmpty()) {
+            record.turn(typed.isEmpty() ? "0" : "relayed", Role.ASSISTANT, words);
+        }
     }
 
     /** {@code text} is empty for a command, and for a message that no person wrote. */
@@ -102,6 +111,7 @@ final class ClaudePrompts {
         } else {
             record.turn("0", record.session().isSubagent() ? Role.ASSISTANT : Role.HUMAN, text);
         }
+        relayed(record, attachment.get("prompt"), text);
     }
 
     void localCommand(ClaudeRecord record) {

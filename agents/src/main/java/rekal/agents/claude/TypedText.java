@@ -1,6 +1,7 @@
 package rekal.agents.claude;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.TypedWords;
@@ -35,6 +36,16 @@ final class TypedText {
             "Unknown skill: ",
             "Base directory for this skill: ",
             "[Image: source: ");
+    /** What wakes a session with nobody typing. Release 0.1.0 stored some of these as prompts. */
+    private static final List<String> NOTICE_OPENINGS = List.of(
+            "[Cross-session idle notice]",
+            "[SYSTEM NOTIFICATION - NOT USER INPUT]",
+            "[SCHEDULED TASK - AUTOMATED FIRING",
+            "Activity was observed in the bound conversation",
+            "<channel source=\"",
+            "<mcp-polling-update ",
+            "<wake reason=\"");
+
     private static final List<String> COMMAND_TAGS = List.of("<command-name>", "<command-message>", "<command-args>");
     private static final List<String> GUIDANCE_OPENINGS = List.of("the user said:", "reason for the rejection:");
 
@@ -50,8 +61,25 @@ final class TypedText {
                         .toList());
     }
 
-    static String ofBlock(String block) {
+    /** What other agents said in a message's content; empty when nothing. */
+    static String relayed(Json content) {
+        return Fields.blocks(content).stream()
+                .flatMap(block -> RelayedMessages.in(WORDS.of(block)).stream())
+                .map(RelayedMessages::words)
+                .filter(words -> !words.isEmpty())
+                .collect(Collectors.joining("\n\n"));
+    }
+
+    /** A text without what Claude Code added to it, or passed on from others. */
+    static String own(String block) {
         String text = WORDS.of(block);
+        return NOTICE_OPENINGS.stream().anyMatch(text::startsWith)
+                ? ""
+                : RelayedMessages.in(text).map(RelayedMessages::rest).orElse(text);
+    }
+
+    static String ofBlock(String block) {
+        String text = own(block);
         if (COMMAND_TAGS.stream().anyMatch(text::startsWith)) {
             String arguments = Fields.between(text, "command-args");
             return arguments.isEmpty() ? "" : (Fields.between(text, "command-name") + " " + arguments).strip();

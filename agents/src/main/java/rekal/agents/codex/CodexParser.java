@@ -201,8 +201,15 @@ final class CodexParser implements RecordParser {
                     "web_search_call",
                     "tool_search_call",
                     "image_generation_call" -> calls.call(item, moment());
-            case "function_call_output", "custom_tool_call_output", "local_shell_call_output" ->
+            case "agent_message" ->
+                relayed(RelayedMessages.words(Fields.content(item.get("content")).strip()));
+            case "function_call_output", "custom_tool_call_output", "local_shell_call_output" -> {
+                if (item.text("call_id").isEmpty()) {
+                    // Another thread's message comes as the output of a call that nobody made.
+                    relayed(RelayedMessages.among(Fields.blocks(item.get("output"))));
+                }
                 calls.output(item.text("call_id"), ToolOutput.of(item.get("output")), moment());
+            }
             default -> {}
         }
     }
@@ -222,16 +229,25 @@ final class CodexParser implements RecordParser {
         }
         // The key leaves out the role, which depends on the file that replays the message.
         UUID key = keys.counted("prompt", text.isEmpty() ? typed : text);
-        if (!typed.isEmpty()) {
+        String relayed = isImported() ? "" : RelayedMessages.among(blocks);
+        if (!typed.isEmpty() || !relayed.isEmpty()) {
             path.mark(key.toString());
             livePrompts.add(key.toString());
         }
         if (isImported()) {
             copy(key, ImportedTurns.roleOfPrompt(typed), typed);
-        } else if (session.isSubagent() && !isReplay()) {
-            events().turn(key, Role.ASSISTANT, text);
+        } else if (typed.isEmpty()) {
+            events().turn(key, Role.ASSISTANT, relayed);
         } else {
-            events().turn(key, Role.HUMAN, typed);
+            events().turn(key, session.isSubagent() && !isReplay() ? Role.ASSISTANT : Role.HUMAN, typed);
+            relayed(relayed);
+        }
+    }
+
+    /** Another agent's words are an assistant's. */
+    private void relayed(String words) {
+        if (!words.isEmpty()) {
+            events().turn(keys.counted("relayed", words), Role.ASSISTANT, words);
         }
     }
 

@@ -4,6 +4,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.reader.Fields;
 import rekal.capture.reader.TypedWords;
 
 /** Separates what a person typed from what Codex and its editors send in their name. */
@@ -52,6 +55,12 @@ final class CodexPrompts {
                     + "|<permissions instructions>|</?image(?: [^>]*)?>\\z"
                     + "|Warning: (?:apply_patch was requested via|The maximum number of unified exec)");
 
+    /** Codex lists its plugins under a tag that Maven's files have too. */
+    private static final Pattern PLUGINS = Pattern.compile("(?s)<plugins>.*?</plugins>");
+
+    private static final Pattern MAVEN = Pattern.compile("<(?:groupId|artifactId)>");
+    private static final String REPLIES = "send_user_message_question_reply";
+
     private CodexPrompts() {}
 
     /** What a message's key is made of. Empty for nearly all that no person wrote. */
@@ -76,8 +85,34 @@ final class CodexPrompts {
 
     static String typed(String prompt) {
         String text = WORDS.of(ImportedTurns.opensWithOutput(prompt) ? ImportedTurns.withoutTools(prompt) : prompt);
+        Matcher plugins = PLUGINS.matcher(text);
+        if (plugins.lookingAt() && !MAVEN.matcher(plugins.group()).find()) {
+            text = WORDS.of(text.substring(plugins.end()));
+        }
+        if (RelayedMessages.isOne(text) || isAutomation(text)) {
+            return "";
+        }
+        if (RelayedMessages.isElement(text, "realtime_delegation")) {
+            // The voice model hands on what the person said aloud.
+            return RelayedMessages.input(text);
+        }
+        if (RelayedMessages.isElement(text, REPLIES)) {
+            return answers(text);
+        }
         Matcher context = EDITOR_CONTEXT.matcher(text);
         return context.lookingAt() ? text.substring(context.end()).strip() : text;
+    }
+
+    private static boolean isAutomation(String text) {
+        return RelayedMessages.isElement(text, "heartbeat") && text.contains("<automation_id>");
+    }
+
+    /** Each reply repeats the agent's question beside the person's answer. */
+    private static String answers(String replies) {
+        List<Json> items = JsonText.parse(Fields.between(replies, REPLIES)).items();
+        return items.isEmpty()
+                ? replies
+                : items.stream().map(reply -> reply.text("answer")).collect(Collectors.joining("\n")).strip();
     }
 
     /** A command's output or a skill's text may hold the closing tag too, so only the block's two ends tell. */

@@ -1,5 +1,6 @@
 package rekal.agents.droid;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.Optional;
@@ -72,14 +73,22 @@ final class DroidParser implements RecordParser {
     }
 
     private void start(Json header) {
-        rewoundFrom = header.fields().containsKey("forkedAtMessageId") ? header.textOrNull("parent") : null;
-        tracker.identify(header.text("id"), header.textOrNull("callingSessionId"));
+        boolean isFork = header.fields().containsKey("forkedAtMessageId");
+        String caller = header.textOrNull("callingSessionId");
+        // The fork for a side question leaves out the turn in progress, which goes on all the same.
+        rewoundFrom = isFork && caller == null ? header.textOrNull("parent") : null;
+        tracker.identify(header.text("id"), caller);
         tracker.moveTo(header.text("cwd"));
-        tracker.launch(false);
-        if (!header.text("sessionTitle").equals("New Session")) {
-            tracker.title(
-                    header.get("isSessionTitleManuallySet").isTrue() ? TitleKind.CUSTOM : TitleKind.GENERATED,
-                    header.text("sessionTitle"));
+        tracker.launch(isFork);
+        if (isFork) {
+            tracker.fork();
+        }
+        // Droid itself prefers the older field where a header has both.
+        String title = requireNonNullElse(header.textOrNull("sessionTitle"), header.text("title"));
+        boolean named = header.get("isSessionTitleManuallySet").isTrue();
+        // A fork is given its original's title, which may have been forgotten there.
+        if (!title.equals("New Session") && (named || !isFork)) {
+            tracker.title(named ? TitleKind.CUSTOM : TitleKind.GENERATED, title);
         }
     }
 

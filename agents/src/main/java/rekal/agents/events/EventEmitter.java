@@ -121,6 +121,16 @@ public record EventEmitter(
         sink.accept(event);
     }
 
+    /** See {@link Event.Fork}. */
+    public void fork() {
+        sink.accept(new Event.Fork(session));
+    }
+
+    /** See {@link Event.Retelling}. */
+    public void retelling(UUID key) {
+        sink.accept(new Event.Retelling(session, key));
+    }
+
     /** The turns that were copied came from this session of another agent. */
     public void copyOf(String nativeId) {
         sink.accept(new Event.CopyOf(nativeId));

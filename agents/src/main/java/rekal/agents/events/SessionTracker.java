@@ -34,6 +34,9 @@ public final class SessionTracker {
     private @Nullable String branch;
     private @Nullable Instant time;
 
+    /** When the session began, from its launch until its first turn. */
+    private @Nullable Instant began;
+
     /** {@code id} and {@code folder} are defaults: the saved state or the transcript may replace them. */
     public SessionTracker(String source, String id, String folder, Json state, EventSink sink) {
         this.source = source;
@@ -105,6 +108,7 @@ public final class SessionTracker {
     public void launch(boolean copy) {
         if (!launched) {
             launched = !folder.isEmpty();
+            began = time;
             events().launch(folder, launched, copy);
         }
     }
@@ -123,6 +127,10 @@ public final class SessionTracker {
 
     /** {@code follows} is the id of a prompt's parent record, or empty. A subagent's prompts are stored as the assistant's. */
     public void turn(String id, Role role, String text, String follows) {
+        if (began != null && time != null && time.isBefore(began)) {
+            fork();
+        }
+        began = null;
         events().turn(
                         key("turn", id),
                         role == Role.HUMAN && session.isSubagent() ? Role.ASSISTANT : role,
@@ -182,6 +190,17 @@ public final class SessionTracker {
         if (model != null || input + output > 0) {
             events().usage(key("usage", id), model, Math.max(0, input), Math.max(0, output), cacheRead, cacheWrite);
         }
+    }
+
+    /** The session opens with a copy of another. One whose first turn is older than its launch need not say so. */
+    public void fork() {
+        events().fork();
+    }
+
+    /** The message with this id only retells an earlier one. It may have been told already. */
+    public void retelling(String id) {
+        events().retelling(key("turn", id));
+        events().retelling(key("usage", id));
     }
 
     /** The person took back the turns with these ids. */

@@ -32,7 +32,7 @@ final class GeminiParser implements RecordParser {
     private static final String MESSAGE = """
             id timestamp type model tokens content.text content.thought displayContent toolCalls.id toolCalls.name toolCalls.args
             toolCalls.status toolCalls.timestamp toolCalls.result.functionResponse.response toolCalls.resultDisplay.fileDiff""";
-    private static final Projection FIELDS = Projection.of("sessionId startTime summary $rewindTo $set.summary "
+    private static final Projection FIELDS = Projection.of("sessionId startTime summary $rewindTo $patch.removeIds $set.summary "
             + MESSAGE + (" " + MESSAGE).replaceAll("\\s+", " messages.")
             + (" " + MESSAGE).replaceAll("\\s+", " \\$set.messages."));
     private static final String SHELL_ESCAPE = "I ran the following shell command:\n```sh\n";
@@ -61,7 +61,12 @@ final class GeminiParser implements RecordParser {
     /** By the hash of its text, the id under which a message was last told. A compaction repeats it under another. */
     private final Map<Long, String> toldAs = new HashMap<>();
 
+    private final Compressions compressions = new Compressions();
+
     private boolean prompted;
+
+    /** Whether a summary has been appended, and the kept turns that follow it have not ended. */
+    private boolean compressing;
 
     GeminiParser(
             String name,
@@ -76,6 +81,7 @@ final class GeminiParser implements RecordParser {
         tracker = new SessionTracker(Gemini.SOURCE, name, folder, state, path);
         said = new TextCounts(state.get("said"));
         prompted = state.get("prompted").isTrue();
+        compressing = state.get("compressing").isTrue();
     }
 
     @Override
@@ -85,7 +91,7 @@ final class GeminiParser implements RecordParser {
 
     @Override
     public Object state() {
-        return tracker.state("said", said.state(), "prompted", prompted);
+        return tracker.state("said", said.state(), "prompted", prompted, "compressing", compressing);
     }
 
     @Override
@@ -94,7 +100,7 @@ final class GeminiParser implements RecordParser {
                 isMessage(record) || record.get("messages").items().stream().anyMatch(GeminiParser::isMessage),
                 record.get("messages").items().stream().allMatch(GeminiParser::isNotice)
                         && (isNotice(record)
-                                || Stream.of("sessionId", "$set", "$rewindTo")
+                                || Stream.of("sessionId", "$set", "$patch", "$rewindTo")
                                         .anyMatch(name -> record.get(name).isPresent())));
     }
 
@@ -116,6 +122,8 @@ final class GeminiParser implements RecordParser {
         for (Json header : List.of(record, record.get("$set"))) {
             TextCounts retelling = new TextCounts(Json.ABSENT);
             for (Json message : header.get("messages").items()) {
+                compressing = false;
+                note(message);
                 message(
                         message,
                         text(message).isEmpty()
@@ -125,9 +133,55 @@ final class GeminiParser implements RecordParser {
             tracker.title(TitleKind.GENERATED, header.text("summary"));
         }
         if (record.get("$rewindTo").isText()) {
-            path.backTo(record.text("$rewindTo"));
+            path.backTo(compressions.originalOf(record.text("$rewindTo")));
         }
-        message(record, true);
+        if (record.get("$patch").isPresent()) {
+            patch(record.get("$patch"));
+        } else {
+            appended(record);
+        }
+    }
+
+    /** What a patch removes was summed up or written anew. It was not taken back. */
+    private void patch(Json patch) {
+        compressing = false;
+        Set<String> removed = Set.copyOf(patch.get("removeIds").texts());
+        if (!removed.isEmpty()) {
+            path.needWholeLog();
+        }
+        compressions.remove(removed).forEach(tracker::retelling);
+    }
+
+    /** After a summary, words that were said before are known as kept turns at once. So a capture need not wait for the patch. */
+    private void appended(Json record) {
+        boolean retells = false;
+        if (isMessage(record)) {
+            String text = text(record);
+            note(record);
+            compressing = roleOf(record, text) == Role.SUMMARY || (compressing && !isGenerated(record));
+            retells = compressing && !text.isEmpty() && said.count(record.text("type"), text) > 0;
+        }
+        if (retells) {
+            tracker.retelling(record.text("id"));
+        }
+        message(record, !retells);
+    }
+
+    private void note(Json message) {
+        if (isMessage(message) && message.get("id").isText()) {
+            String text = text(message);
+            compressions.add(new Compressions.Message(
+                    message.text("id"),
+                    text.isEmpty() ? 0 : Hashes.line(message.text("type") + text),
+                    roleOf(message, text) == Role.SUMMARY
+                            || (text.isEmpty() && Fields.content(message.get("content")).startsWith("<session_context>")),
+                    isGenerated(message)));
+        }
+    }
+
+    /** A message that is written anew has only its content. */
+    private static boolean isGenerated(Json message) {
+        return message.get("model").isText() || message.get("tokens").isPresent();
     }
 
     /** A repeated message (not {@code news}) may have a new id, so only its calls, which keep their ids, are emitted again. */

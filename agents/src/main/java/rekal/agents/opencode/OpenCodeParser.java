@@ -29,6 +29,9 @@ final class OpenCodeParser implements RecordParser {
     /** {@code opencode run} puts quotes around each argument that has a space, and adds its input on a line below. */
     private static final Pattern QUOTED_ARGUMENT = Pattern.compile("(?<=^| )\"((?:\\\\\"|[^\"])*+)\"(?=$|[ \\n])");
 
+    /** A placeholder, or the title of a fork's original, which may have been forgotten there. */
+    private static final Pattern NO_TITLE = Pattern.compile("(?:New|Child) session - \\d{4}-.*|.* \\(fork #\\d+\\)");
+
     /** The field for the id of a part in the database, whose data lacks it. */
     static final String PART_ID = "partID";
 
@@ -108,7 +111,7 @@ final class OpenCodeParser implements RecordParser {
             tracker.moveTo(info.text("directory"));
             tracker.at(info.get("time").get("created"));
             tracker.launch(copy);
-            tracker.title(TitleKind.GENERATED, info.text("title").replaceFirst("^(New|Child) session - \\d{4}-.*", ""));
+            tracker.title(TitleKind.GENERATED, NO_TITLE.matcher(info.text("title")).matches() ? "" : info.text("title"));
             record.get("messages").items().forEach(this::message);
         } else if (record.get("_role").isText()) {
             // A part that was dumped with its message's role, folder, time and model.

@@ -43,6 +43,16 @@ final class BatchBuilder {
         default boolean isCurrent() {
             return false;
         }
+
+        /** Whether the file is told again from its start, though an earlier reading had passed that. */
+        default boolean isRetold() {
+            return !events().isEmpty() && events().getFirst() instanceof Event.StartOver;
+        }
+
+        /** Whether its events begin at the file's start. */
+        default boolean isFromTheStart() {
+            return true;
+        }
     }
 
     /** What the batches of one capture share. Titles wait here until the session that holds their record is known. */
@@ -85,22 +95,26 @@ final class BatchBuilder {
                     case Event.OnlyInOrder mark -> onlyInOrder.add(mark.key());
                     case Event.LateOutput late -> lateOutputs.put(late.result(), late.output());
                     case Event.LivePath path -> named.add(path.session());
-                    case Event.Launch _, Event.StartOver _, Event.CopyOf _ -> {}
+                    case Event.Retelling retelling -> {
+                        keys.add(retelling.key());
+                        named.add(retelling.session());
+                    }
+                    case Event.Launch _, Event.StartOver _, Event.CopyOf _, Event.Fork _ -> {}
                 }
             }
         }
         keys.addAll(context.leafTitles().keySet());
-        copies = new CopiedTurns(context.ledger(), readings);
         known = new KnownRecords(context.ledger(), keys);
         sessions = new BatchSessions(context.ledger(), context.scrubber(), context.ids(), named);
+        copies = new CopiedTurns(context.ledger(), readings, known, sessions, onlyInOrder);
     }
 
     static Batch build(Context context, List<? extends Input> readings) {
         BatchBuilder builder = new BatchBuilder(context, readings);
-        readings.forEach(builder::add);
+        builder.copies.originalsFirst().forEach(builder::add);
         builder.followPaths();
         if (builder.sessions.anyStarted()) {
-            builder.copies.replaceStored(builder.batch, builder.known);
+            builder.copies.replaceStored(builder.batch);
         }
         builder.placeDiagnostics();
         builder.placeLeafTitles();
@@ -111,41 +125,31 @@ final class BatchBuilder {
     }
 
     private void add(Input reading) {
-        List<Event> events = copies.hasOriginal(reading)
-                ? reading.events().stream().map(this::leftToOriginal).toList()
-                : reading.events();
-        startSessions(events, reading.fileHash());
-        boolean complete = true;
-        boolean retold = !events.isEmpty() && events.getFirst() instanceof Event.StartOver;
+        List<Event> events = copies.withoutCopies(reading);
         int lastKnown = lastKnownTurn(events);
+        startSessions(events, reading.fileHash());
+        if (reading.isRetold()) {
+            events = new MissedTurns(context.ledger(), known, sessions, onlyInOrder).place(events, lastKnown);
+            startSessions(events.stream().filter(MissedTurns::isMoved).toList(), "");
+        }
+        boolean complete = true;
         for (int at = 0; at < events.size(); at++) {
             Event event = events.get(at);
             if (event instanceof Event.LivePath path) {
-                paths.add(new Rewinding.Told(path, reading.isCurrent(), retold));
-            } else if (at > lastKnown) {
-                complete &= add(event);
-            } else if (retold && event instanceof Event.Turn turn && wasPassedOver(turn)) {
-                complete &= add(new Event.Repeat(turn.session(), turn.key()));
-            } else if (!(event instanceof Event.Keyed keyed && onlyInOrder.contains(keyed.key()))) {
+                paths.add(new Rewinding.Told(path, reading.isCurrent(), reading.isRetold()));
+            } else if (at > lastKnown || !isOutOfOrder(event)) {
                 complete &= add(event);
             }
         }
         reading.state(complete).ifPresent(batch::put);
     }
 
-    private Event leftToOriginal(Event event) {
-        if (!(event instanceof Event.Turn turn && turn.isCopy())) {
-            return event;
-        }
-        return known.turn(turn.key()) == null
-                ? new Event.Repeat(turn.session(), turn.key())
-                : turn.withText(Redactor.FORGOTTEN);
-    }
-
-    /** Whether an earlier reading left this turn out, or stored it under another key. See {@link Event.OnlyInOrder}. */
-    private boolean wasPassedOver(Event.Turn turn) {
-        OpenSession session = sessions.find(turn.session());
-        return known.sessionOf(turn.key()) == null && session != null && session.endsAfter(turn.time());
+    /** See {@link Event.OnlyInOrder}. */
+    private boolean isOutOfOrder(Event event) {
+        return event instanceof Event.Keyed keyed
+                && onlyInOrder.contains(keyed.key())
+                && !(event instanceof Event.Repeat)
+                && !MissedTurns.isMoved(event);
     }
 
     /** Call it after every reading was added: an event may name a session that only a later reading starts. */
@@ -272,7 +276,9 @@ final class BatchBuilder {
     /** A known record adds a row only for a late fact: more tokens, or new words in its own session. */
     private void revise(Event.Keyed event, String holder, boolean sameSession) {
         KnownRecords.Turn stored = known.turn(event.key());
-        if (event instanceof Event.Usage usage && usage.output() > known.outputTokens(usage.key())) {
+        long counted = known.outputTokens(event.key());
+        // A copy's tokens are known, but were never counted.
+        if (event instanceof Event.Usage usage && counted >= 0 && usage.output() > counted) {
             write(usage, holder);
         } else if (event instanceof Event.Turn turn
                 && sameSession

@@ -51,8 +51,8 @@ final class SeenFiles {
         }
     }
 
-    /** A new format of the ledger may want more of the transcripts, so it makes them all unseen. */
-    private static final int FORMAT = 5 + Ledger.FORMAT;
+    /** A new format of the ledger, or newer readers, may want more of the transcripts, so either makes them all unseen. */
+    private static final int FORMAT = 5 + Ledger.FORMAT + TranscriptReading.READERS_VERSION;
 
     /** A longer cursor is not kept, and its file is searched from the start instead. */
     private static final int MAX_CURSOR = 20_000;

@@ -35,7 +35,7 @@ record TranscriptReading(
     private static final Duration RESTORED_AFTER = Duration.ofMinutes(1);
 
     /** Raise it when readers learn to see more. Each transcript that earlier ones read is then read once again. */
-    private static final int READERS_VERSION = 1;
+    static final int READERS_VERSION = 2;
 
     private static final String VERSION_FIELD = "readers";
 
@@ -89,6 +89,11 @@ record TranscriptReading(
     @Override
     public boolean isCurrent() {
         return true;
+    }
+
+    @Override
+    public boolean isFromTheStart() {
+        return chosen.previous() == null || isRetold();
     }
 
     /**

@@ -1,18 +1,44 @@
 package rekal.capture.ledger;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
 
-/** Finds the turns that one agent copied from another's session, and their originals. */
+/** Finds the stored records that are copies, and their originals. */
 public record StoredCopies(Ledger ledger) {
     /** A copied turn, at its newest revision. */
     public record Copy(NewRows.TurnPlace place, Event.Turn turn) {}
 
-    /** Those that still have their text. */
+    /**
+     * The key of the row of {@code repeats} that marks a stored record as doubled: it was found to be a copy only after it
+     * was sealed. Given the mark's key, it returns the record's.
+     */
+    public static UUID markOf(UUID key) {
+        return new UUID(key.getMostSignificantBits(), ~key.getLeastSignificantBits());
+    }
+
+    /** By key, the session of each turn and call that is marked as doubled, and still has some of its text. */
+    public Map<UUID, String> doubled() {
+        List<UUID> keys = ledger.select("SELECT record_key FROM repeats WHERE record_key IS NOT NULL", row -> markOf(row.key(1)));
+        Map<UUID, String> sessions = new HashMap<>();
+        if (!keys.isEmpty()) {
+            Stream.of(Table.TURN_RECORDS, Table.CALL_RECORDS)
+                    .flatMap(table -> SealedRows.withKeys(ledger, table, keys).stream())
+                    .map(SealedRow::record)
+                    .filter(row -> !row.isForgotten() && !row.isExpired())
+                    .forEach(row -> sessions.put(row.recordKey().orElseThrow(), row.sessionId()));
+        }
+        return sessions;
+    }
+
+    /** The turns that one agent copied from another's session, and that still have their text. */
     public List<Copy> all() {
         // Most ledgers have none, and need not have their texts read.
         List<String> sessions = ledger.select(

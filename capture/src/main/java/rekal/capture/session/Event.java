@@ -58,6 +58,12 @@ public sealed interface Event {
     /** Names the session from which a transcript's {@link Turn#isCopy copied} turns came. */
     record CopyOf(String nativeId) implements Event {}
 
+    /** Says that a session opens with records of another, which have new keys and their old times. A capture finds out which. */
+    record Fork(SessionRef session) implements Event {}
+
+    /** Says that a record only retells an earlier one of its session. The record itself may have been told before this, or not at all. */
+    record Retelling(SessionRef session, UUID key) implements Event {}
+
     /**
      * A use of a tool, on at most one file.
      *
@@ -145,7 +151,7 @@ public sealed interface Event {
 
     /**
      * Marks a turn or a call that an earlier release did not read. A session only grows at its end, so where later turns are stored
-     * already it is left out: appended, it would become part of another exchange, and be shared with that.
+     * already it is not appended: it would become part of another exchange, and be shared with that.
      */
     record OnlyInOrder(UUID key) implements Event {}
 

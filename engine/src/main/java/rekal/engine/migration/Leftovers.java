@@ -12,14 +12,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.DerivedRows;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
@@ -28,6 +31,7 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Receipt;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.StoredCopies;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.reader.KeptOutput;
@@ -43,7 +47,7 @@ import rekal.capture.store.Store;
 public record Leftovers(Repository repository, Ledger ledger) {
     private static final int NAMED = 3;
     /** Changes when a kind is added or finds more, so that what is stored is looked over again. */
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     private enum Kind {
         SECRET("a secret that today's patterns would have kept out. 'rekal forget --redact' takes it out."),
@@ -51,6 +55,8 @@ public record Leftovers(Repository repository, Ledger ledger) {
                 "a client's own text or tool output, as if a person or the agent had said it. 'rekal forget --redact' takes it out, and keeps what was said."),
         HELPER(
                 "tool output, which an agent replayed to a helper, such as its reviewer of approvals. 'rekal forget SESSION' takes out one, and 'rekal forget --redact' all."),
+        DOUBLED(
+                "turns or tool calls twice, which a fork or a compression had copied. 'rekal forget --redact' takes out the copies, and keeps the originals."),
         OUTPUT(
                 "a line of a failed command's output that is no error message, and may be from a file. 'rekal forget --redact' takes it out."),
         FORGOTTEN(
@@ -95,6 +101,7 @@ public record Leftovers(Repository repository, Ledger ledger) {
                         .map(LedgerRow::sessionId)
                         .forEach(requireNonNull(found.get(Kind.FORGOTTEN))::add);
             }
+            requireNonNull(found.get(Kind.DOUBLED)).addAll(new StoredCopies(ledger).doubled().values());
             Redactor redactor = Redactor.of(repository);
             Map<Failures.Call, String> commands = new Failures(ledger).failedCommands();
             forEachRow(
@@ -192,7 +199,8 @@ public record Leftovers(Repository repository, Ledger ledger) {
                         .put(row.content(), typed);
             }
         });
-        Map<SealedRow.Place, LedgerRow> forgotten = ForgottenHere.of(repository).remainsIn(ledger);
+        Map<SealedRow.Place, LedgerRow> forgotten = new HashMap<>(ForgottenHere.of(repository).remainsIn(ledger));
+        forgotten.putAll(withoutDoubled());
         Map<Failures.Call, String> commands = new Failures(ledger).failedCommands();
         return stored -> {
             LedgerRow row = forgotten.getOrDefault(stored.place(), stored.record());
@@ -200,6 +208,25 @@ public record Leftovers(Repository repository, Ledger ledger) {
                     ? row.forgotten()
                     : asTyped(withKeptOutput(row, commands), typedBySession.getOrDefault(row.sessionId(), Map.of()));
         };
+    }
+
+    /** By place, what is left of the doubled turns and calls, and of those calls' results. Titles and summaries stay, since the originals do. */
+    private Map<SealedRow.Place, LedgerRow> withoutDoubled() {
+        Map<UUID, String> doubled = new StoredCopies(ledger).doubled();
+        Predicate<LedgerRow> isDoubled = row -> row.recordKey().filter(doubled::containsKey).isPresent();
+        Map<SealedRow.Place, LedgerRow> remains = new HashMap<>();
+        SealedRows.bySession(ledger, Set.copyOf(doubled.values()), stored -> {
+            List<LedgerRow> left = DerivedRows.forget(
+                    stored.stream().map(SealedRow::record).toList(),
+                    row -> row.table() == Table.CALL_RECORDS && isDoubled.test(row));
+            for (int at = 0; at < stored.size(); at++) {
+                LedgerRow row = stored.get(at).record();
+                if (!left.get(at).isSameAs(row) || (row.table() == Table.TURN_RECORDS && isDoubled.test(row))) {
+                    remains.put(stored.get(at).place(), row.forgotten());
+                }
+            }
+        });
+        return remains;
     }
 
     /**

@@ -5,7 +5,7 @@
  * <ul>
  *   <li>{@code MisreadRows} knows the turns in which 0.1.0 stored an agent's injected text or tool output as if someone
  *       had said it.
- *   <li>{@code Leftovers} finds those turns, the lines of output and the secrets that 0.1.0 kept, and text that was
+ *   <li>{@code Leftovers} finds those turns, the copies, the lines of output and the secrets that 0.1.0 kept, and text that was
  *       forgotten in another clone. It also serves when the user adds a pattern to {@code rekal.redact}.
  * </ul>
  *
@@ -16,7 +16,7 @@
  *       0.1.0 wrote format 1. {@code Schema.EARLIER_VIEWS_HASH} lets the views of 0.1.0 pass {@code verify}.
  *   <li>{@code ForgottenSecrets.vouch} adds a check of the key to the fingerprints that 0.1.0 wrote without one.
  *   <li>{@code Event.OnlyInOrder} marks the turns and calls that 0.1.0 did not read, so that reading a transcript again
- *       does not add them after later ones.
+ *       does not add them after later ones. {@code MissedTurns} in {@code capture.ingest} gives the turns a place.
  *   <li>{@code engine.share.Withdrawals} takes back the tool output and the unrelated talk that 0.1.0 shared.
  *   <li>{@code EarlierHooks} and {@code LargeFiles} in {@code engine.setup} undo what 0.1.0 did to git's hooks.
  * </ul>

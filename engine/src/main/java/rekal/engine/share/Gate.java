@@ -21,6 +21,7 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.NoteRows;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.StoredCopies;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Table;
@@ -49,6 +50,9 @@ final class Gate {
     private final ForgottenHere forgotten;
     private final Predicate<LedgerRow> forgottenElsewhere;
 
+    /** A copy that was stored beside its original. That alone decides whether the words leave: it may have been rewound or forgotten. */
+    private final Predicate<LedgerRow> doubled;
+
     /** Fails if the rows are to be passed on while a forgotten secret can no longer be recognised. */
     Gate(Repository repository, Ledger ledger, CommitTurns.Use use) {
         if (use == CommitTurns.Use.PASSING_ON) {
@@ -60,6 +64,8 @@ final class Gate {
         locator = new CallLocator(repository);
         forgotten = ForgottenHere.of(repository);
         forgottenElsewhere = forgotten.inAnotherClone(ledger);
+        Set<UUID> copies = new StoredCopies(ledger).doubled().keySet();
+        doubled = row -> row.recordKey().filter(copies::contains).isPresent();
     }
 
     /**
@@ -90,7 +96,7 @@ final class Gate {
         Set<String> subjects = story.subjects().stream()
                 .map(subject -> Titles.cut(redactor.redact(subject), LedgerRow.SHORT_TEXT))
                 .collect(Collectors.toSet());
-        Predicate<LedgerRow> free = barred.or(forgottenElsewhere).negate();
+        Predicate<LedgerRow> free = barred.or(forgottenElsewhere).or(doubled).negate();
         Set<Long> passing = new HashSet<>();
         for (StoredSession member : story.family().members()) {
             SessionRows own = requireNonNull(rows.get(member.id()));

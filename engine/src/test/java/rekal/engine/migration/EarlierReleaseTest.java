@@ -53,6 +53,53 @@ class EarlierReleaseTest extends Scenario {
     }
 
     @Test
+    void whatTheReleaseMissedIsAddedAndWhatItMisreadIsOfferedToBeForgotten() {
+        EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
+        sample.init();
+        String said = "SELECT role, content FROM turns WHERE content <> '[FORGOTTEN]'";
+        assertThat(sample.rows(said)).filteredOn("human|Cap the retry delay"::equals).hasSize(2);
+        assertThat(String.join("\n", problems(sample)))
+                .hasLineCount(2)
+                .contains("as if a person or the agent had said it", "turns or tool calls twice");
+
+        forget(sample, new Unwanted.Patterns());
+        sample.checkpoint();
+
+        assertThat(sample.rows(said))
+                .containsExactlyInAnyOrder(
+                        "human|Review the cache",
+                        "assistant|Reviewing.",
+                        "human|<bug_report>Entries outlive their lease</bug_report>",
+                        "assistant|Reproduced.",
+                        "assistant|The lease is renewed twice.",
+                        "assistant|Noted.",
+                        "human|Cap the retry delay",
+                        "assistant|Capped.",
+                        "human|Try jitter instead",
+                        "assistant|Jitter it is.",
+                        "human|Rename the queue",
+                        "assistant|Renamed.",
+                        "human|yes",
+                        "assistant|Done.",
+                        "summary|<state_snapshot>renamed</state_snapshot>",
+                        "human|yes",
+                        "assistant|Done again.");
+        assertThat(sample.rows("SELECT path FROM tool_calls WHERE path IS NOT NULL")).containsExactly("Retry.java");
+        assertThat(sample.found("outlive")).isEqualTo(sample.found("reproduced")).hasSize(1);
+        assertThat(problems(sample)).isEmpty();
+        assertValid(sample);
+    }
+
+    @Test
+    void aMissedTurnStaysOutWhereItsExchangeWasForgotten() {
+        EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
+        forget(sample, new Unwanted.Session(ReleasedStore.CLAUDE_SESSION, 2));
+        sample.init();
+
+        assertThat(sample.everythingStored()).contains("Reviewing.").doesNotContain("Reproduced.", "outlive");
+    }
+
+    @Test
     void theQueueEntryIsCapturedAndTheForgottenSecretStaysOut() {
         EngineRepository sample = ReleasedStore.unpackWithoutTranscripts(emptySandbox());
         ClaudeTranscript later = sample.claude().human("Open it with " + ReleasedStore.FORGOTTEN_SECRET + " again.");

@@ -1,0 +1,111 @@
+package rekal.capture.ingest;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Table;
+import rekal.capture.ledger.TimedRecords;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Event;
+import rekal.capture.session.Role;
+
+/**
+ * The records at a session's start that other sessions of its agent have too, with the same words at the same times. A
+ * person who says the same again does so at another time.
+ *
+ * @param matched the keys of those that were found there
+ * @param all with them, those that lie between. The original has passed them over, so the copy must not bring them in
+ */
+record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
+    private static final CopiedOpening NONE = new CopiedOpening(Set.of(), Set.of());
+
+    /**
+     * @param events those of one session, from its start
+     * @param earlier the records of the sessions that it may have copied
+     * @param isFork whether its transcript says that it opens with a copy
+     * @param dialogs the turns that answer a question, and so open no exchange
+     */
+    static CopiedOpening of(List<Event.Keyed> events, List<TimedRecords.Timed> earlier, boolean isFork, Set<UUID> dialogs) {
+        Map<Long, List<TimedRecords.Timed>> unused = new HashMap<>();
+        earlier.forEach(record -> unused.computeIfAbsent(record.epochMillis(), _ -> new ArrayList<>()).add(record));
+        Set<String> originals = new HashSet<>();
+        Set<Long> moments = new HashSet<>();
+        Set<UUID> matched = new HashSet<>();
+        int end = 0;
+        for (int at = 0; at < events.size(); at++) {
+            Event.Keyed event = events.get(at);
+            Optional<TimedRecords.Timed> original = timed(event).flatMap(own -> take(own, unused, originals));
+            if (original.isPresent()) {
+                originals.add(original.get().session());
+                moments.add(original.get().epochMillis());
+                matched.add(event.key());
+                end = at + 1;
+            } else if (event instanceof Event.Turn turn
+                    && turn.time() != null
+                    && (matched.isEmpty() || (turn.role() == Role.HUMAN && !dialogs.contains(turn.key())))) {
+                break;
+            }
+        }
+        // A script may start two sessions with one prompt at one moment. They do not stay in step.
+        if (moments.size() < (isFork ? 1 : 2)) {
+            return NONE;
+        }
+        Set<UUID> all = events.subList(0, end).stream().map(Event.Keyed::key).collect(Collectors.toCollection(HashSet::new));
+        Set<Long> calls = new HashSet<>();
+        for (Event.Keyed event : events) {
+            if (event instanceof Event.ToolCall call && all.contains(call.key())) {
+                calls.add(call.call());
+            } else if (event instanceof Event.ToolCall call) {
+                calls.remove(call.call());
+            } else if (event instanceof Event.ToolResult result && calls.contains(result.call())) {
+                all.add(result.key());
+            }
+        }
+        return new CopiedOpening(matched, all);
+    }
+
+    /** Empty for an event that has no time, or that is told by its call. */
+    static Optional<TimedRecords.Timed> timed(Event.Keyed event) {
+        return switch (event) {
+            case Event.Turn turn -> timed(event, Table.TURN_RECORDS, turn.time(), List.of(turn.text()));
+            case Event.ToolCall call -> timed(event, Table.CALL_RECORDS, call.time(), List.of());
+            case Event.Usage usage -> timed(event, Table.USAGE_RECORDS, usage.time(), List.of());
+            case Event.ToolResult _, Event.Diagnostics _, Event.Repeat _ -> Optional.empty();
+        };
+    }
+
+    private static Optional<TimedRecords.Timed> timed(Event.Keyed event, Table table, @Nullable Instant time, List<String> texts) {
+        return Optional.ofNullable(time)
+                .map(at -> new TimedRecords.Timed(event.session().identity(), table, at.toEpochMilli(), texts));
+    }
+
+    /** Each original has one copy. A call or a count of tokens is looked for only in the sessions that had the turns. */
+    private static Optional<TimedRecords.Timed> take(
+            TimedRecords.Timed own, Map<Long, List<TimedRecords.Timed>> unused, Set<String> originals) {
+        List<TimedRecords.Timed> sameTime = unused.computeIfAbsent(own.epochMillis(), _ -> new ArrayList<>());
+        List<TimedRecords.Timed> sameKind = sameTime.stream().filter(other -> other.table() == own.table()).toList();
+        Optional<TimedRecords.Timed> found = own.texts().isEmpty()
+                ? sameKind.stream().filter(other -> originals.contains(other.session())).findFirst()
+                : sameKind.stream()
+                        .filter(other -> other.texts().containsAll(own.texts()))
+                        .findFirst()
+                        .or(() -> sameKind.stream()
+                                .filter(other -> other.texts().stream().anyMatch(CopiedOpening::hasLostText))
+                                .findFirst());
+        found.ifPresent(sameTime::remove);
+        return found;
+    }
+
+    /** Whether a stored turn may once have had other words. */
+    static boolean hasLostText(String stored) {
+        return stored.equals(Redactor.FORGOTTEN) || stored.equals(Redactor.EXPIRED) || stored.contains(Redactor.MARK);
+    }
+}

@@ -1,0 +1,133 @@
+package rekal.capture.ingest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import rekal.capture.ledger.KnownRecords;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.Table;
+import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.SessionRef;
+
+/**
+ * Places the turns that an earlier reader missed in the middle of a session.
+ *
+ * <p>A session only grows at its end, where such a turn would become part of another exchange. So each run of them goes
+ * into a session of its own in the same family. As a subagent's, it is then found, shared and forgotten with the exchange of
+ * its time.
+ */
+final class MissedTurns {
+    private static final String PREFIX = "missed-";
+
+    private final Ledger ledger;
+    private final KnownRecords known;
+    private final BatchSessions sessions;
+    private final Set<UUID> onlyInOrder;
+
+    MissedTurns(Ledger ledger, KnownRecords known, BatchSessions sessions, Set<UUID> onlyInOrder) {
+        this.ledger = ledger;
+        this.known = known;
+        this.sessions = sessions;
+        this.onlyInOrder = onlyInOrder;
+    }
+
+    /** The events of a transcript that is read again, with each missed turn moved, or made a repeat if it must stay out. */
+    List<Event> place(List<Event> events, int lastKnown) {
+        Set<UUID> told = new HashSet<>();
+        Set<UUID> undone = new HashSet<>();
+        for (Event event : events) {
+            if (event instanceof Event.Turn turn) {
+                told.add(turn.key());
+            } else if (event instanceof Event.LivePath path) {
+                undone.addAll(path.undone());
+            }
+        }
+        Map<String, List<LedgerRow>> storedTurns = new HashMap<>();
+        Map<String, Set<UUID>> passed = new HashMap<>();
+        Map<String, SessionRef> runs = new HashMap<>();
+        List<Event> placed = new ArrayList<>(events);
+        for (int at = 0; at < lastKnown; at++) {
+            if (!(events.get(at) instanceof Event.Turn turn)) {
+                continue;
+            }
+            OpenSession session = sessions.find(turn.session());
+            if (session == null) {
+                continue;
+            }
+            if (known.sessionOf(turn.key()) != null) {
+                passed.computeIfAbsent(session.id(), _ -> new HashSet<>()).add(turn.key());
+                runs.remove(session.id());
+            } else if (session.endsAfter(turn.time()) || onlyInOrder.contains(turn.key())) {
+                List<LedgerRow> stored = storedTurns.computeIfAbsent(session.id(), this::turnsOf);
+                boolean staysOut = undone.contains(turn.key())
+                        || isBesideALoss(passed.getOrDefault(session.id(), Set.of()), stored, session)
+                        || stored.stream().anyMatch(row -> isUnderAnotherKey(turn, row, told));
+                placed.set(
+                        at,
+                        staysOut
+                                ? new Event.Repeat(turn.session(), turn.key())
+                                : moved(turn, runs.computeIfAbsent(session.id(), _ -> sessionFor(turn))));
+            }
+        }
+        return placed;
+    }
+
+    static boolean isMoved(Event event) {
+        return event instanceof Event.Turn turn && turn.session().nativeId().startsWith(PREFIX);
+    }
+
+    private List<LedgerRow> turnsOf(String sessionId) {
+        return SealedRows.ofSessions(ledger, Table.TURN_RECORDS, List.of(sessionId)).stream()
+                .map(SealedRow::record)
+                .toList();
+    }
+
+    /** Whether the stored turn before a gap, or the one after it, is gone, and would have taken the gap along. {@code passed} has the known turns before it. */
+    private static boolean isBesideALoss(Set<UUID> passed, List<LedgerRow> stored, OpenSession session) {
+        int before = stored.stream()
+                .filter(row -> row.recordKey().filter(passed::contains).isPresent())
+                .mapToInt(LedgerRow::turnIndex)
+                .max()
+                .orElse(-1);
+        if (before < 0 && !passed.isEmpty()) {
+            // The gap is in a copy of another session, which is that one's to fill.
+            return true;
+        }
+        BitSet rewound = session.rewinds().turns();
+        return (before >= 0 && rewound.get(before) && rewound.get(before + 1))
+                || stored.stream()
+                        .filter(row -> row.turnIndex() == before || row.turnIndex() == before + 1)
+                        .anyMatch(row -> row.isForgotten() || row.isExpired());
+    }
+
+    /** An earlier reader may have made the key of other parts of the record, and have kept more or less of its text. */
+    private static boolean isUnderAnotherKey(Event.Turn turn, LedgerRow stored, Set<UUID> told) {
+        if (stored.recordKey().filter(told::contains).isPresent()) {
+            return false;
+        }
+        String text = Hashes.dense(turn.text());
+        String kept = Hashes.dense(stored.content());
+        return CopiedOpening.hasLostText(stored.content()) || kept.contains(text) || text.contains(kept);
+    }
+
+    private static SessionRef sessionFor(Event.Turn first) {
+        SessionRef own = first.session();
+        return new SessionRef(
+                own.source(), PREFIX + first.key(), requireNonNullElse(own.parentId(), own.nativeId()), own.headless());
+    }
+
+    private static Event.Turn moved(Event.Turn turn, SessionRef session) {
+        return new Event.Turn(session, turn.key(), turn.role(), turn.text(), turn.time(), turn.branch(), turn.parent());
+    }
+}

@@ -1,0 +1,225 @@
+package rekal.engine.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import rekal.engine.Scenario;
+import rekal.engine.integrity.Unwanted;
+import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Fixtures;
+
+/** What an agent copies under new ids is stored once, with its original. */
+class ForkedSessionsTest extends Scenario {
+    private static final long START = 1_770_000_000_000L;
+    private static final String CHAT = """
+            {'sessionId':'gem','projectHash':'x','startTime':'$TIME'}
+            {'id':'u1','type':'user','content':[{'text':'Rename it'}]}
+            {'id':'g1','type':'gemini','content':'Sure?','model':'m'}
+            {'id':'u2','type':'user','content':[{'text':'yes'}]}
+            {'id':'g2','type':'gemini','content':'Done.','model':'m'}
+            """;
+    private static final String SUMMARY = """
+            {'id':'s','type':'user','content':[{'text':'<state_snapshot>renamed</state_snapshot>'}]}
+            {'id':'a','type':'gemini','content':[{'text':'Got it. Thanks for the additional context!'}]}
+            """;
+    private static final String KEPT = """
+            {'id':'n1','type':'user','content':[{'text':'yes'}]}
+            {'id':'n2','type':'gemini','content':[{'text':'Done.'}]}
+            """;
+    private static final String PATCH = "{'$patch':{'removeIds':['u1','g1','u2','g2']}}\n";
+
+    private Fixtures fixtures;
+
+    /** A prompt, and an answer that edits a file. */
+    private record Exchange(int minute, String prompt) {
+        long millis(int step) {
+            return START + minute * 60_000L + step;
+        }
+    }
+
+    @BeforeEach
+    void makeFixtures() {
+        fixtures = new Fixtures(repository);
+    }
+
+    /** Writes a session that began at a minute. {@code parent} is empty unless it is a fork. */
+    private void session(String agent, String id, String parent, int minute, Exchange... exchanges) {
+        if (agent.equals("droid")) {
+            droid(id, parent, exchanges);
+            return;
+        }
+        String sql = """
+                CREATE TABLE IF NOT EXISTS session (id TEXT, directory TEXT, title TEXT, time_created INTEGER, time_updated INTEGER);
+                CREATE TABLE IF NOT EXISTS message (id TEXT, session_id TEXT, time_created INTEGER, data TEXT);
+                CREATE TABLE IF NOT EXISTS part (id TEXT, message_id TEXT, session_id TEXT, data TEXT);
+                INSERT INTO session VALUES (`%s`, `$ROOT`, `Walrus%s`, %d, %3$d);
+                """.formatted(id, parent.isEmpty() ? "" : " (fork #1)", START + minute * 60_000L);
+        fixtures.database(database(agent), sql);
+        List.of(exchanges).forEach(exchange -> add(agent, id, exchange));
+    }
+
+    private static String database(String agent) {
+        return ".local/share/" + agent + "/" + agent + ".db";
+    }
+
+    private void add(String agent, String id, Exchange exchange) {
+        fixtures.database(database(agent), """
+                INSERT INTO message VALUES (`%1$su`, `%2$s`, %3$d, `{'role':'user'}`),
+                  (`%1$sa`, `%2$s`, %4$d, `{'role':'assistant','modelID':'m','tokens':{'input':10,'output':7}}`);
+                INSERT INTO part VALUES (`%1$s1`, `%1$su`, `%2$s`, `{'type':'text','text':'%5$s'}`),
+                  (`%1$s2`, `%1$sa`, `%2$s`, `{'type':'text','text':'Done.'}`),
+                  (`%1$s3`, `%1$sa`, `%2$s`, `{'type':'tool','tool':'write','callID':'c','state':{'status':'completed','time':{'start':%6$d},'input':{'filePath':'a.txt','content':'a line'}}}`);
+                """.formatted(id + exchange.minute, id, exchange.millis(1), exchange.millis(2), exchange.prompt, exchange.millis(3)));
+    }
+
+    private void droid(String id, String parent, Exchange... exchanges) {
+        Path log = fixtures.write(
+                ".factory/sessions/-repo/" + id + ".jsonl",
+                "{'type':'session_start','id':'%s','title':'Walrus','cwd':'$ROOT'%s}\n"
+                        .formatted(id, parent.isEmpty() ? "" : ",'parent':'" + parent + "','forkedAtMessageId':'a'"));
+        for (Exchange exchange : exchanges) {
+            fixtures.append(log, """
+                    {'type':'message','id':'u%1$d','timestamp':'%2$s','message':{'role':'user','content':'%4$s'}}
+                    {'type':'message','id':'a%1$d','timestamp':'%3$s','message':{'role':'assistant','content':[{'type':'text','text':'Done.'},\
+                    {'type':'tool_use','id':'c%1$d','name':'Create','input':{'file_path':'$ROOT/a.txt','content':'a line'}}]}}
+                    {'type':'message','id':'r%1$d','message':{'role':'user','content':[{'type':'tool_result','tool_use_id':'c%1$d','content':'ok'}]}}
+                    """.formatted(
+                    exchange.minute, Instant.ofEpochMilli(exchange.millis(1)), Instant.ofEpochMilli(exchange.millis(2)), exchange.prompt));
+        }
+    }
+
+    private List<String> prompts() {
+        repository.checkpoint();
+        return repository.rows(
+                "SELECT native_id, content FROM turns JOIN sessions s ON s.id = session_id WHERE role = 'human' ORDER BY ts, native_id");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"opencode,true", "kilo,false", "droid,true", "droid,false"})
+    void forksHoldOnlyWhatTheyAdded(String agent, boolean capturedBetween) {
+        Exchange first = new Exchange(0, "Cap it");
+        Exchange second = new Exchange(1, "yes");
+        Exchange third = new Exchange(3, "yes");
+        session(agent, "original", "", 0, first, second);
+        if (capturedBetween) {
+            repository.checkpoint();
+        }
+        session(agent, "fork", "original", 2, first, second, third);
+        session(agent, "second", "fork", 4, first, second, third, new Exchange(5, "Cap it"));
+        session(agent, "unused", "original", 6, first, second);
+
+        assertThat(prompts()).containsExactly("original|Cap it", "original|yes", "fork|yes", "second|Cap it");
+        assertThat(repository.rows("SELECT outcome FROM tool_calls")).containsExactly("ok", "ok", "ok", "ok");
+        assertThat(repository.rows("FROM result_records")).hasSize(4);
+        assertThat(repository.rows("FROM turns WHERE NOT abandoned")).hasSize(8);
+        assertThat(repository.rows("SELECT native_id FROM sessions WHERE title LIKE 'Walrus%'")).containsExactly("original");
+        assertThat(problems(repository)).isEmpty();
+    }
+
+    @Test
+    void aForkThatGoesOnCountsItsOriginalsTokensNoMore() {
+        Exchange first = new Exchange(0, "Cap it");
+        session("opencode", "original", "", 0, first);
+        session("opencode", "fork", "original", 2, first, new Exchange(3, "yes"));
+        repository.checkpoint();
+        add("opencode", "fork", new Exchange(4, "yes"));
+
+        assertThat(prompts()).containsExactly("original|Cap it", "fork|yes", "fork|yes");
+        assertThat(repository.rows("SELECT output_tokens FROM token_usage")).containsExactly("7", "7", "7");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"opencode", "droid"})
+    void aForkDoesNotBringBackWhatWasForgotten(String agent) {
+        Exchange first = new Exchange(0, "Ask the walrus");
+        session(agent, "original", "", 0, first);
+        repository.checkpoint();
+        forget(repository, new Unwanted.Session("original", null));
+        session(agent, "fork", "original", 2, first, new Exchange(3, "Go on"));
+
+        assertThat(prompts()).containsExactly("original|[FORGOTTEN]", "fork|Go on");
+        assertThat(repository.everythingStored()).doesNotContainIgnoringCase("walrus");
+    }
+
+    @Test
+    void sessionsThatOnlyStartAlikeBothKeepTheirPrompt() {
+        for (String id : List.of("one", "two")) {
+            fixtures.write(".factory/sessions/-repo/" + id + ".jsonl", """
+                    {'type':'session_start','id':'%1$s','cwd':'$ROOT'}
+                    {'type':'message','id':'1','timestamp':'$TIME','message':{'role':'user','content':'Cap it'}}
+                    {'type':'message','id':'2','timestamp':'2026-03-01T00:00:00Z','message':{'role':'assistant','content':'Way %1$s.'}}
+                    """.formatted(id));
+        }
+        assertThat(prompts()).containsExactly("one|Cap it", "two|Cap it");
+    }
+
+    @Test
+    void aForkIsKnownByItsTimesWhenItsOriginalsFileIsGone() {
+        String copied = "{'type':'message','timestamp':'$TIME','message':{'role':'user','content':'Cap it'}}\n";
+        Path original = fixtures.write(".pi/agent/sessions/x/1_one.jsonl", "{'type':'session','id':'one','cwd':'$ROOT'}\n" + copied);
+        repository.checkpoint();
+        Sandbox.unchecked(() -> Files.deleteIfExists(original));
+        fixtures.write(
+                ".pi/agent/sessions/x/2_two.jsonl",
+                "{'type':'session','id':'two','timestamp':'2026-03-01T00:00:00Z','cwd':'$ROOT'}\n" + copied
+                        + copied.replace("$TIME", "2026-03-01T00:00:01Z"));
+
+        assertThat(prompts()).containsExactly("one|Cap it", "two|Cap it");
+    }
+
+    private Path chat(String records) {
+        fixtures.write(".gemini/tmp/repo/.project_root", "$ROOT");
+        return fixtures.write(".gemini/tmp/repo/chats/session-1.jsonl", records);
+    }
+
+    @Test
+    void aCompressionIsNeitherStoredNorARewindWhereverACaptureCutsIt() {
+        Path log = chat(CHAT);
+        for (String line : (SUMMARY + KEPT + PATCH).lines().toList()) {
+            repository.checkpoint();
+            fixtures.append(log, line + "\n");
+        }
+        fixtures.append(log, "{'id':'u3','type':'user','content':[{'text':'yes'}]}\n");
+
+        assertThat(repository.capturedTurns())
+                .containsExactly(
+                        "human|Rename it",
+                        "assistant|Sure?",
+                        "human|yes",
+                        "assistant|Done.",
+                        "summary|<state_snapshot>renamed</state_snapshot>",
+                        "human|yes");
+        assertThat(repository.rows("FROM turns WHERE abandoned")).isEmpty();
+        assertThat(problems(repository)).isEmpty();
+    }
+
+    @Test
+    void aRewindToAKeptTurnTakesBackItsOriginal() {
+        chat(CHAT + KEPT + PATCH + "{'$rewindTo':'n1'}\n");
+
+        assertThat(repository.capturedTurns()).hasSize(4);
+        assertThat(repository.rows("SELECT content FROM turns WHERE abandoned ORDER BY turn_index")).containsExactly("yes", "Done.");
+    }
+
+    @Test
+    void aKeptPromptIsNotStoredAgainInTheWordsThatTheModelSaw() {
+        chat(CHAT + SUMMARY + KEPT.replace("yes", "The text of a command") + PATCH);
+
+        assertThat(repository.capturedTurns()).hasSize(5).doesNotContain("human|The text of a command");
+    }
+
+    @Test
+    void aPatchThatOnlyRemovesTakesNoAnsweredPromptForACopy() {
+        chat(CHAT + KEPT.replace("'gemini'", "'gemini','model':'m'") + PATCH);
+
+        assertThat(repository.capturedTurns()).hasSize(6);
+    }
+}
