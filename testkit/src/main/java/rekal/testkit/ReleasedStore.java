@@ -46,11 +46,9 @@ public final class ReleasedStore {
      * A repository and its transcripts as release 0.1.0 left them, for the path {@code /srv/sample/repo}. It stored a fork
      * of Droid's and a compression of Gemini CLI's twice, took other agents' words for the person's, and missed a prompt.
      */
-    public static <S extends LedgerSandbox> S unpackMisread(S sandbox) {
+    public static <S extends Sandbox> S unpackMisread(S sandbox) {
         untar(sandbox, "misread-2.tar.gz", sandbox.root);
         sandbox.folder = sandbox.root.resolve("repo");
-        // A reader's place is kept under its transcript's whole path.
-        sandbox.tamper("UPDATE checkpoint_state SET file_path = regexp_replace(file_path, '^.*?/home/', '" + sandbox.home + "/')");
         return sandbox;
     }
 

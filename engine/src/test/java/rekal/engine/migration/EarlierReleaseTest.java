@@ -93,10 +93,14 @@ class EarlierReleaseTest extends Scenario {
     @Test
     void aMissedTurnStaysOutWhereItsExchangeWasForgotten() {
         EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
+        // Forgetting captures first, and must not read the transcript yet.
+        sample.run(sample.home, List.of("mv", ".claude", "aside")).succeeded();
         forget(sample, new Unwanted.Session(ReleasedStore.CLAUDE_SESSION, 2));
+        sample.run(sample.home, List.of("mv", "aside", ".claude")).succeeded();
         sample.init();
 
-        assertThat(sample.everythingStored()).contains("Reviewing.").doesNotContain("Reproduced.", "outlive");
+        assertThat(sample.everythingStored()).doesNotContain("Reproduced.", "outlive");
+        assertThat(sample.rows("SELECT role, content FROM turns")).contains("assistant|The lease is renewed twice.");
     }
 
     @Test
