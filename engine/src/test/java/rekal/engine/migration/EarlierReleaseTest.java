@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rekal.capture.Progress;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.EngineRepository;
 import rekal.engine.Scenario;
 import rekal.engine.Status;
 import rekal.engine.StatusCheck;
 import rekal.engine.integrity.Unwanted;
+import rekal.engine.share.Outgoing;
+import rekal.engine.share.Sharing;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.ReleasedStore;
 import rekal.testkit.Sandbox;
@@ -88,6 +91,21 @@ class EarlierReleaseTest extends Scenario {
         assertThat(sample.found("outlive")).isEqualTo(sample.found("reproduced")).hasSize(1);
         assertThat(problems(sample)).isEmpty();
         assertValid(sample);
+    }
+
+    @Test
+    @Tag("long")
+    void aCopyThatTheReleaseStoredIsNotShared() {
+        EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
+        sample.git("init", "--quiet", "--bare", "../remote.git");
+        sample.git("remote", "add", "origin", "../remote.git");
+        sample.git("push", "--quiet", "origin", "main");
+        sample.init();
+
+        Outgoing sent = sample.withEngine(engine -> new Sharing(engine).push(List.of("gem"), _ -> true, Progress.NONE))
+                .orElseThrow();
+
+        assertThat(sent.sessions().getFirst().turns()).contains(2, 3, 7, 8).doesNotContain(5, 6);
     }
 
     @Test
