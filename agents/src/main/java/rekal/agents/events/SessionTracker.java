@@ -34,6 +34,9 @@ public final class SessionTracker {
     private @Nullable String branch;
     private @Nullable Instant time;
 
+    /** The last time that was read from a record, and so is no estimate. */
+    private @Nullable Instant recorded;
+
     /** When the session began, from its launch until its first turn. */
     private @Nullable Instant began;
 
@@ -89,7 +92,9 @@ public final class SessionTracker {
 
     /** A time that cannot be read leaves the last one standing. */
     public void at(Json when) {
-        at(Fields.time(when));
+        Instant read = Fields.time(when);
+        recorded = read == null ? recorded : read;
+        at(read);
     }
 
     public void at(@Nullable Instant when) {
@@ -108,7 +113,7 @@ public final class SessionTracker {
     public void launch(boolean copy) {
         if (!launched) {
             launched = !folder.isEmpty();
-            began = time;
+            began = recorded;
             events().launch(folder, launched, copy);
         }
     }

@@ -163,14 +163,15 @@ class ForkedSessionsTest extends Scenario {
 
     @Test
     void aForkIsKnownByItsTimesWhenItsOriginalsFileIsGone() {
-        String copied = "{'type':'message','timestamp':'$TIME','message':{'role':'user','content':'Cap it'}}\n";
+        String copied = "{'type':'message','timestamp':'$TIME','message':{'role':'user','content':'Cap it'}}\n"
+                + "{'type':'message','timestamp':'2026-02-20T00:00:00Z','message':{'role':'assistant','content':'Done.'}}\n";
         Path original = fixtures.write(".pi/agent/sessions/x/1_one.jsonl", "{'type':'session','id':'one','cwd':'$ROOT'}\n" + copied);
         repository.checkpoint();
         Sandbox.unchecked(() -> Files.deleteIfExists(original));
         fixtures.write(
                 ".pi/agent/sessions/x/2_two.jsonl",
                 "{'type':'session','id':'two','timestamp':'2026-03-01T00:00:00Z','cwd':'$ROOT'}\n" + copied
-                        + copied.replace("$TIME", "2026-03-01T00:00:01Z"));
+                        + copied.replace("$TIME", "2026-03-01T00:00:01Z").replace("02-20", "03-02"));
 
         assertThat(prompts()).containsExactly("one|Cap it", "two|Cap it");
     }
