@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rekal.capture.Progress;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.EngineRepository;
 import rekal.engine.Scenario;
 import rekal.engine.Status;
 import rekal.engine.StatusCheck;
 import rekal.engine.integrity.Unwanted;
+import rekal.engine.share.Outgoing;
+import rekal.engine.share.Sharing;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.ReleasedStore;
 import rekal.testkit.Sandbox;
@@ -50,6 +53,72 @@ class EarlierReleaseTest extends Scenario {
                 .doesNotContain("quincejelly", "damsonkey");
         assertThat(problems(sample)).isEmpty();
         assertValid(sample);
+    }
+
+    @Test
+    void whatTheReleaseMissedIsAddedAndWhatItMisreadIsOfferedToBeForgotten() {
+        EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
+        sample.init();
+        String said = "SELECT role, content FROM turns WHERE content <> '[FORGOTTEN]'";
+        assertThat(sample.rows(said)).filteredOn("human|Cap the retry delay"::equals).hasSize(2);
+        assertThat(String.join("\n", problems(sample)))
+                .hasLineCount(2)
+                .contains("as if a person or the agent had said it", "turns or tool calls twice");
+
+        forget(sample, new Unwanted.Patterns());
+        sample.checkpoint();
+
+        assertThat(sample.rows(said))
+                .containsExactlyInAnyOrder(
+                        "human|Review the cache",
+                        "assistant|Reviewing.",
+                        "human|<bug_report>Entries outlive their lease</bug_report>",
+                        "assistant|Reproduced.",
+                        "assistant|The lease is renewed twice.",
+                        "assistant|Noted.",
+                        "human|Cap the retry delay",
+                        "assistant|Capped.",
+                        "human|Try jitter instead",
+                        "assistant|Jitter it is.",
+                        "human|Rename the queue",
+                        "assistant|Renamed.",
+                        "human|yes",
+                        "assistant|Done.",
+                        "summary|<state_snapshot>renamed</state_snapshot>",
+                        "human|yes",
+                        "assistant|Done again.");
+        assertThat(sample.rows("SELECT path FROM tool_calls WHERE path IS NOT NULL")).containsExactly("Retry.java");
+        assertThat(sample.found("outlive")).isEqualTo(sample.found("reproduced")).hasSize(1);
+        assertThat(problems(sample)).isEmpty();
+        assertValid(sample);
+    }
+
+    @Test
+    @Tag("long")
+    void aCopyThatTheReleaseStoredIsNotShared() {
+        EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
+        sample.git("init", "--quiet", "--bare", "../remote.git");
+        sample.git("remote", "add", "origin", "../remote.git");
+        sample.git("push", "--quiet", "origin", "main");
+        sample.init();
+
+        Outgoing sent = sample.withEngine(engine -> new Sharing(engine).push(List.of("gem"), _ -> true, Progress.NONE))
+                .orElseThrow();
+
+        assertThat(sent.sessions().getFirst().turns()).contains(2, 3, 7, 8).doesNotContain(5, 6);
+    }
+
+    @Test
+    void aMissedTurnStaysOutWhereItsExchangeWasForgotten() {
+        EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
+        // Forgetting captures first, and must not read the transcript yet.
+        sample.run(sample.home, List.of("mv", ".claude", "aside")).succeeded();
+        forget(sample, new Unwanted.Session(ReleasedStore.CLAUDE_SESSION, 2));
+        sample.run(sample.home, List.of("mv", "aside", ".claude")).succeeded();
+        sample.init();
+
+        assertThat(sample.everythingStored()).doesNotContain("Reproduced.", "outlive");
+        assertThat(sample.rows("SELECT role, content FROM turns")).contains("assistant|The lease is renewed twice.");
     }
 
     @Test
