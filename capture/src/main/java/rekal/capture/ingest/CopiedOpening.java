@@ -106,6 +106,6 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
 
     /** Whether a stored turn may once have had other words. */
     static boolean hasLostText(String stored) {
-        return stored.equals(Redactor.FORGOTTEN) || stored.equals(Redactor.EXPIRED) || stored.contains(Redactor.MARK);
+        return Redactor.isPlaceholder(stored) || stored.contains(Redactor.MARK);
     }
 }
