@@ -14,6 +14,7 @@ import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.ingest.DriftReport;
 import rekal.capture.ingest.OtherPaths;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.FileState;
@@ -59,6 +60,7 @@ public final class StatusCheck {
     private final List<String> problems = new ArrayList<>();
     private final Map<String, Long> sessionsOf = new HashMap<>();
     private final List<String> unsurveyed = new ArrayList<>();
+    private final Map<String, FileState> drifted = new HashMap<>();
     private long sessions;
     private long turns;
     private long damaged;
@@ -142,6 +144,15 @@ public final class StatusCheck {
                 List.copyOf(problems));
     }
 
+    /** All that the readers do not know, also what cannot matter. */
+    public List<DriftReport.Entry> shapes() {
+        Set<String> captured = view.ledger(ledger -> {
+            drifted.putAll(FileState.withPossibleDrift(ledger));
+            return new HashSet<>(FileState.paths(ledger));
+        });
+        return Survey.of(repository, Agents.ALL).drift(captured, drifted).entries();
+    }
+
     private VectorCoverage coverage(Optional<LocalModel> model) {
         return view.index((snapshot, open) ->
                 (model.isPresent() ? open.vectors(model.get().id()) : Vectors.none()).coverage(snapshot));
@@ -152,6 +163,7 @@ public final class StatusCheck {
         Survey survey = Survey.of(repository, Agents.ALL);
         unsurveyed.addAll(survey.problems());
         unsurveyed.addAll(survey.unreadStores());
+        unsurveyed.addAll(survey.drift(captured, drifted).problems());
         return survey.agents(captured).stream()
                 .map(agent -> new Status.Agent(
                         agent.source(),
@@ -178,6 +190,7 @@ public final class StatusCheck {
             problems.add((lossy.size() - MAX_NAMED_FILES)
                     + " more transcript(s) lost a part. The table checkpoint_state has them all.");
         }
+        drifted.putAll(FileState.withPossibleDrift(ledger));
         problems.addAll(new Leftovers(repository, ledger).problems());
         return new HashSet<>(FileState.paths(ledger));
     }

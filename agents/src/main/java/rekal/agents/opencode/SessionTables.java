@@ -95,6 +95,8 @@ record SessionTables(Sqlite database) {
                         row.text("directory"),
                         "title",
                         row.text("title"),
+                        "version",
+                        row.text("version"),
                         "permission",
                         JsonText.parse(row.text("permission")).value(),
                         "revert",

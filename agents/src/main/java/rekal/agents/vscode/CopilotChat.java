@@ -92,7 +92,7 @@ public final class CopilotChat implements Agent {
         boolean whole =
                 end.damaged() + end.oversized() <= from.damaged() + from.oversized() && !JsonLines.endsInHalfALine(end);
         chat.read(log.chat(), whole ? Coverage.ALL_PROMPTS : Coverage.SOME);
-        return end.withField("state", chat.state());
+        return end.withField("state", chat.state()).withDriftOf(chat, log.chat());
     }
 
     @Override

@@ -124,6 +124,11 @@ final class SeenFiles {
         changed |= !seen.equals(files.put(file.toString(), seen));
     }
 
+    boolean isUndecided(Path file) {
+        Seen seen = get(file);
+        return seen != null && seen.verdict() == Verdict.UNDECIDED;
+    }
+
     boolean isUnknown(Path file) {
         return !unknown.isEmpty() && unknown.contains(file.toString());
     }

@@ -1,8 +1,10 @@
 package rekal.capture.ingest;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,13 +17,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.FileState;
 import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.Drift;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.Position;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
+import rekal.capture.store.Store;
 
 /** Every project's transcripts as they are now, since any of them may edit this repository. Making one reads no conversation, and needs no lock. */
 public final class Survey {
@@ -34,6 +40,11 @@ public final class Survey {
 
     /** What one reader found in one of its folders. */
     private record Listing(AgentReader agent, Path folder, Findings findings) {}
+
+    /** How many transcripts, of up to how many bytes, are read for {@link #drift}. */
+    private static final int NEWEST_UNCOUNTED = 10;
+
+    private static final long LARGEST_UNCOUNTED = 16 << 20;
 
     private final CaptureContext capture;
     private final Places places;
@@ -113,6 +124,52 @@ public final class Survey {
                                         + listing.agent().source() + " may have changed; a newer rekal may read it.")
                                 .stream())
                 .toList();
+    }
+
+    /**
+     * What the repository's transcripts hold that their readers do not know.
+     *
+     * @param captured the paths that the ledger has a state for
+     * @param states of those, the ones {@link FileState#withPossibleDrift with possible drift}
+     */
+    public DriftReport drift(Set<String> captured, Map<String, FileState> states) {
+        SeenFiles seen = new SeenFiles(Store.of(capture.repository()), places.periods());
+        DriftReport report = new DriftReport();
+        List<Transcript> uncounted = new ArrayList<>();
+        for (Transcript transcript : newestFirst()) {
+            FileState state = states.get(transcript.name());
+            if (state != null && state.position().cursor().isPresent()) {
+                report.add(transcript, state.position().drift());
+            } else if (state != null || (!captured.contains(transcript.name()) && seen.isUndecided(transcript.path()))) {
+                uncounted.add(transcript);
+            }
+        }
+        // Drift can hide all of a transcript's words, or whose it is. No capture then keeps its counts.
+        uncounted.stream()
+                .filter(transcript -> transcript.file().stamp().size() <= LARGEST_UNCOUNTED)
+                .filter(transcript -> states.containsKey(transcript.name()) || isNearby(transcript))
+                .limit(NEWEST_UNCOUNTED)
+                .forEach(transcript -> report.add(transcript, driftOf(transcript)));
+        return report;
+    }
+
+    private List<Transcript> newestFirst() {
+        return transcripts.stream()
+                .sorted(Comparator.comparing(Transcript::modified).reversed())
+                .toList();
+    }
+
+    private static List<Drift> driftOf(Transcript transcript) {
+        try {
+            return transcript
+                    .agent()
+                    .read(transcript.file(), Position.START, _ -> {})
+                    .mapTexts(transcript.scrubber()::text)
+                    .drift();
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError _) {
+            // A capture reports that.
+            return List.of();
+        }
     }
 
     /** By the name that the ledger has for a transcript, the files that hold its text. */

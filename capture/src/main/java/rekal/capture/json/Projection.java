@@ -1,5 +1,6 @@
 package rekal.capture.json;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,33 @@ public final class Projection {
             }
         }
         return root;
+    }
+
+    /** A copy that also has these dotted paths. Of one that it has already, it selects no more than before. */
+    public Projection with(Collection<String> paths) {
+        Projection root = copy();
+        paths.forEach(root::add);
+        return root;
+    }
+
+    private Projection copy() {
+        Projection copy = new Projection();
+        fields.forEach((name, field) -> copy.fields.put(name, field.copy()));
+        return copy;
+    }
+
+    private void add(String path) {
+        // With no fields named, it has them all.
+        if (fields.isEmpty()) {
+            return;
+        }
+        String[] names = path.split("\\.", 2);
+        Projection field = fields.get(names[0]);
+        if (field == null) {
+            fields.put(names[0], names.length == 1 ? ALL : of(names[1]));
+        } else if (names.length > 1) {
+            field.add(names[1]);
+        }
     }
 
     @Nullable

@@ -42,6 +42,16 @@ public record FileState(
         return paths.stream().map(path -> requireNonNull(states.get(path))).toList();
     }
 
+    /** Those of the transcripts that have drift, and those that have no cursor to keep it in. */
+    public static Map<String, FileState> withPossibleDrift(Ledger ledger) {
+        return load(
+                ledger,
+                ledger.select(
+                        "SELECT file_path FROM checkpoint_state WHERE cursor IS NULL OR contains(cursor, ?)",
+                        row -> row.text(1),
+                        '"' + Position.DRIFT + "\":"));
+    }
+
     public static Map<String, FileState> load(Ledger ledger, Collection<String> paths) {
         Map<String, FileState> states = new HashMap<>();
         ledger.forEach(

@@ -13,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
 
 /** Streams the records of a JSON Lines file, plain or compressed, from where the last reading stopped. */
 public final class JsonLines {
@@ -27,6 +28,8 @@ public final class JsonLines {
     private final RecordParser parser;
     private final BooleanSupplier enough;
     private final RecordCounts recordCounts;
+    private final DriftCounts drift;
+    private final Projection fields;
     private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
     private long offset;
     private long lastOffset = Long.MAX_VALUE;
@@ -39,6 +42,8 @@ public final class JsonLines {
         this.parser = parser;
         this.enough = enough;
         this.recordCounts = new RecordCounts(from.cursor());
+        this.drift = new DriftCounts(parser, from.cursor());
+        this.fields = drift.fields();
         this.offset = from.cursor().number("offset");
         this.damaged = from.damaged();
         this.oversized = from.oversized();
@@ -75,7 +80,8 @@ public final class JsonLines {
             }
             Json cursor = new Json(Json.object(
                     "offset", lines.offset, "state", lines.parser.state(), "tally", lines.recordCounts.state()));
-            return new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized)
+            return lines.drift
+                    .savedIn(new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized))
                     .noting(start.exceeded())
                     .noting(lines.exceeded);
         }
@@ -171,9 +177,14 @@ public final class JsonLines {
         exceeded.add(limit);
     }
 
-    private void parse(Json record) {
-        recordCounts.add(parser.kindOf(record));
-        parser.accept(record);
+    private void parse(JsonLine line, byte[] bytes, int from, int to) {
+        drift.count(
+                line.records(),
+                () -> JsonLine.parse(bytes, from, to, Projection.ALL).records());
+        for (Json record : line.records()) {
+            recordCounts.add(parser.kindOf(record));
+            parser.accept(record);
+        }
     }
 
     private static int newline(byte[] bytes, int from, int to) {
@@ -189,12 +200,12 @@ public final class JsonLines {
         Limit.LINES.check(++lines);
         JsonLine line;
         try {
-            line = JsonLine.parse(bytes, from, to, parser.fields());
+            line = JsonLine.parse(bytes, from, to, fields);
         } catch (Limit.Exceeded past) {
             skip(past.limit());
             return;
         }
-        line.records().forEach(this::parse);
+        parse(line, bytes, from, to);
         if (line.damaged()) {
             damaged++;
             recordCounts.add(RecordCounts.Kind.UNKNOWN);
@@ -205,13 +216,13 @@ public final class JsonLines {
     private void lastLine(byte[] bytes, int from, int to) {
         JsonLine line;
         try {
-            line = JsonLine.parse(bytes, from, to, parser.fields());
+            line = JsonLine.parse(bytes, from, to, fields);
         } catch (Limit.Exceeded past) {
             exceeded.add(past.limit());
             return;
         }
         if (!line.damaged() && !line.records().isEmpty()) {
-            line.records().forEach(this::parse);
+            parse(line, bytes, from, to);
             offset += to - from;
         } else if (offset == 0 && bytes[from] == '[') {
             // A transcript that has become one array.

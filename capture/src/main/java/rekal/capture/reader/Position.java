@@ -24,11 +24,26 @@ public record Position(long byteSize, String fileHash, Json cursor, int damaged,
     /** The field of a cursor that names limits. */
     public static final String EXCEEDED = "exceeded";
 
+    /** The field of a cursor that has its {@link #drift}, if there is any. */
+    public static final String DRIFT = "drift";
+
     public static final Position START = new Position(0, "", Json.ABSENT, 0, 0);
 
     /** Whether the transcript has records, and hardly any that its reader knows. */
     public boolean isUnknown() {
         return new RecordCounts(cursor).isUnknown();
+    }
+
+    /** What the transcript holds that today's reader does not know. */
+    public List<Drift> drift() {
+        return DriftCounts.savedIn(cursor);
+    }
+
+    /** Also with the drift of a record that was put together from the transcript's, and given to another parser. */
+    public Position withDriftOf(RecordParser parser, Json record) {
+        DriftCounts counts = new DriftCounts(parser, cursor);
+        counts.count(record);
+        return counts.savedIn(this);
     }
 
     public Position withCursor(Json other) {

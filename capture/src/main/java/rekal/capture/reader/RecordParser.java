@@ -5,7 +5,10 @@ import java.util.function.Consumer;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 
-/** Gives meaning to the records of one JSON Lines transcript, in order. */
+/**
+ * Gives meaning to the records of one JSON Lines transcript, in order. The kinds that it reads, and those that it leaves out, are in its
+ * {@link KindTable}.
+ */
 public interface RecordParser {
     /** One that only passes some fields of each record on, for a reading whose {@link RecordCounts} nobody looks at. */
     static RecordParser passingOn(Projection fields, Consumer<Json> records) {

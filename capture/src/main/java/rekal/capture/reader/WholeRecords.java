@@ -23,11 +23,13 @@ public final class WholeRecords {
     private final RecordParser parser;
     private final MessageDigest digest = DigestUtils.getSha256Digest();
     private final RecordCounts recordCounts = new RecordCounts(Json.ABSENT);
+    private final DriftCounts drift;
     private long bytes;
     private int damaged;
 
     public WholeRecords(RecordParser parser) {
         this.parser = parser;
+        drift = new DriftCounts(parser, Json.ABSENT);
     }
 
     /** Reads a file that is one JSON value. */
@@ -57,12 +59,12 @@ public final class WholeRecords {
         if (hash.equals(from.fileHash()) && from.cursor().isPresent()) {
             return from;
         }
-        RecordParser parser = parsers.apply(from.cursor().get("state"));
-        Json record = parse.apply(content, parser.fields());
+        WholeRecords records = new WholeRecords(parsers.apply(from.cursor().get("state")));
+        Json record = parse.apply(content, records.drift.fields());
         if (!record.isPresent()) {
             throw new IOException("it is not whole JSON");
         }
-        WholeRecords records = new WholeRecords(parser);
+        records.drift.count(List.of(record), () -> List.of(parse.apply(content, Projection.ALL)));
         records.parse(record);
         return new Position(content.length, hash, records.position().cursor(), 0, 0);
     }
@@ -98,6 +100,7 @@ public final class WholeRecords {
         byte[] text = record.toString().getBytes(UTF_8);
         digest.update(text);
         bytes += text.length;
+        drift.count(record);
         parse(record);
     }
 
@@ -108,11 +111,11 @@ public final class WholeRecords {
 
     /** Call it once, at the end. */
     public Position position() {
-        return new Position(
+        return drift.savedIn(new Position(
                 bytes,
                 HexFormat.of().formatHex(digest.digest()),
                 new Json(Json.object("state", parser.state(), "tally", recordCounts.state())),
                 damaged,
-                0);
+                0));
     }
 }

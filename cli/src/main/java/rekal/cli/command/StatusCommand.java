@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
+import rekal.capture.ingest.DriftReport;
 import rekal.cli.output.Console;
 import rekal.cli.output.Pasteable;
 import rekal.cli.output.Text;
@@ -28,7 +30,7 @@ import rekal.search.recall.Reminder;
 
 @Command(
         description = "Show what is captured, what is pending, and what needs attention.",
-        footer = {"  rekal status", "  rekal status --all", "  rekal status --json"})
+        footer = {"  rekal status", "  rekal status --all", "  rekal status --json", "  rekal status --shapes"})
 final class StatusCommand extends Action {
     @Option(
             names = "--all",
@@ -36,8 +38,15 @@ final class StatusCommand extends Action {
                     "Sum up every repository in which you have run 'rekal init', and list the copies of those that are gone.")
     boolean all;
 
+    @Option(
+            names = "--shapes",
+            description = "Print the keys and types of the records that rekal does not know, with no text, for a bug report.")
+    boolean shapes;
+
     @Option(names = "--json", description = "Print the status as JSON.")
     boolean json;
+
+    private record ShapesView(List<DriftReport.Entry> shapes) {}
 
     private record Entry(Path repository, StatusView status) {}
 
@@ -45,6 +54,12 @@ final class StatusCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
+        if (all && shapes) {
+            throw new RekalException("--all and --shapes do not go together. Give one of them.");
+        }
+        if (shapes) {
+            return ofShapes(invocation, console);
+        }
         if (all) {
             return ofAll(invocation, console);
         }
@@ -97,6 +112,30 @@ final class StatusCommand extends Action {
         status.problems().forEach(problem -> table.add("problem", problem));
         table.lines().forEach(console::print);
         return DONE;
+    }
+
+    private int ofShapes(Invocation invocation, Console console) {
+        List<DriftReport.Entry> entries;
+        try (Engine engine = invocation.open()) {
+            entries = new StatusCheck(engine).shapes();
+        }
+        if (json) {
+            console.json(new ShapesView(entries));
+        } else if (entries.isEmpty()) {
+            console.print("rekal has found no record that it does not know.");
+        } else {
+            entries.forEach(entry -> print(entry, console));
+        }
+        return DONE;
+    }
+
+    private static void print(DriftReport.Entry entry, Console console) {
+        console.print((entry.source() + " " + Text.listed(entry.versions(), 3)).strip() + ": " + entry.what() + ", "
+                + Text.count(entry.count(), "time") + " in " + Text.count(entry.transcripts(), "transcript")
+                + (entry.matters() ? "; may lose turns or edits" : ""));
+        TextTable table = new TextTable();
+        entry.shape().forEach(field -> table.add("  " + field.path(), field.type()));
+        table.lines().forEach(console::print);
     }
 
     private int ofAll(Invocation invocation, Console console) {

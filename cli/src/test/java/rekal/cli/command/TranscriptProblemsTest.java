@@ -92,6 +92,7 @@ class TranscriptProblemsTest extends InRepository {
         repository.checkpoint();
 
         assertThat(repository.json("status").get("problems").texts())
+                .filteredOn(problem -> !problem.contains("wrote what rekal does not read"))
                 .hasSize(4)
                 .allMatch(problem -> problem.contains("may have changed"));
         assertThat(repository.rekal("status").out()).contains("rollout-1.jsonl", "not found: ~/.gemini/tmp");

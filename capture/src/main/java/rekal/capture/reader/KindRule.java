@@ -1,0 +1,246 @@
+package rekal.capture.reader;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import rekal.capture.json.Json;
+import rekal.capture.json.Selector;
+
+/** What a {@link KindTable} expects of the objects at one place in a record. */
+sealed interface KindRule {
+    /**
+     * @param value what is not known
+     * @param words the part of it in which text would matter
+     */
+    record Finding(Unknown unknown, Json value, Json words) {
+        Finding(Unknown unknown, Json value) {
+            this(unknown, value, value);
+        }
+    }
+
+    Selector place();
+
+    /** The fields of those objects that it looks at. */
+    List<Field> fields();
+
+    /** As {@link KindTable#check}, for one of those objects. */
+    void check(Json object, Consumer<Finding> unknown, Consumer<String> editor);
+
+    /** As {@link KindTable#lacks}. */
+    boolean lacks(Unknown unknown);
+
+    default List<String> paths() {
+        return Stream.concat(
+                        place().tested().stream(),
+                        fields().stream().flatMap(Field::paths).map(path -> place().prefix() + path))
+                .toList();
+    }
+
+    /** Each has one of the listed kinds. */
+    record Kinds(Selector place, Field kind, Names names) implements KindRule {
+        @Override
+        public List<Field> fields() {
+            return List.of(kind);
+        }
+
+        @Override
+        public void check(Json object, Consumer<Finding> unknown, Consumer<String> editor) {
+            String name = kind.nameIn(object);
+            if (!names.has(name)) {
+                unknown.accept(new Finding(named(name), object, names.wordsOf(object)));
+            }
+        }
+
+        @Override
+        public boolean lacks(Unknown unknown) {
+            return !names.has(unknown.name()) && unknown.equals(named(unknown.name()));
+        }
+
+        private Unknown named(String name) {
+            return new Unknown(Unknown.Reason.KIND, place.prefix() + kind.label(), name, "");
+        }
+    }
+
+    /** Each has the field that is read of it. */
+    record Needs(Selector place, Field field) implements KindRule {
+        @Override
+        public List<Field> fields() {
+            return List.of(field);
+        }
+
+        @Override
+        public void check(Json object, Consumer<Finding> unknown, Consumer<String> editor) {
+            if (!field.isIn(object)) {
+                unknown.accept(new Finding(missing(), object));
+            }
+        }
+
+        @Override
+        public boolean lacks(Unknown unknown) {
+            return unknown.equals(missing());
+        }
+
+        private Unknown missing() {
+            return new Unknown(Unknown.Reason.FIELD, place.prefix().replaceFirst("\\.$", ""), "", field.text());
+        }
+    }
+
+    /** Each is a call. People add tools of their own, so one that is not listed counts only if its arguments show that it matters. */
+    record Tools(Selector place, Field tool, Field arguments, Names names) implements KindRule {
+        @Override
+        public List<Field> fields() {
+            return List.of(tool, arguments);
+        }
+
+        @Override
+        public void check(Json call, Consumer<Finding> unknown, Consumer<String> editor) {
+            String name = tool.nameIn(call);
+            List<Argument> wanted = names.editors.get(name);
+            if (wanted == null && names.has(name)) {
+                return;
+            }
+            Json given = CallArguments.parsed(arguments.in(call));
+            if (wanted == null) {
+                if (CallArguments.matter(given)) {
+                    unknown.accept(new Finding(named(name), given));
+                }
+                return;
+            }
+            wanted.stream()
+                    .filter(argument -> !argument.isIn(given))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            argument -> unknown.accept(
+                                    new Finding(without(name, argument), given.isPresent() ? given : call)),
+                            () -> editor.accept(name));
+        }
+
+        @Override
+        public boolean lacks(Unknown unknown) {
+            String name = unknown.name();
+            return names.has(name)
+                    ? names.editors.getOrDefault(name, List.of()).stream()
+                            .anyMatch(argument -> unknown.equals(without(name, argument)))
+                    : unknown.equals(named(name));
+        }
+
+        private Unknown named(String name) {
+            return new Unknown(Unknown.Reason.TOOL, "", name, "");
+        }
+
+        private Unknown without(String name, Argument argument) {
+            return new Unknown(Unknown.Reason.EDIT, "", name, argument.description());
+        }
+    }
+
+    /** An argument that an edit is read from. */
+    record Argument(Field field, boolean patch) {
+        boolean isIn(Json arguments) {
+            Json value = field.in(arguments);
+            return patch ? CallArguments.isPatch(value.text()) : value.isText();
+        }
+
+        String description() {
+            return patch ? "a patch in " + field.text() : field.text();
+        }
+    }
+
+    /** The first of some dotted paths that an object has. */
+    record Field(String text, List<String> names, List<Selector> selectors) {
+        Field(String text) {
+            this(
+                    text,
+                    List.of(text.split("\\|")),
+                    Stream.of(text.split("\\|")).map(Selector::new).toList());
+        }
+
+        String label() {
+            return names.getFirst().endsWith("*") ? "key" : names.getFirst();
+        }
+
+        Stream<String> paths() {
+            return names.stream().filter(name -> !name.endsWith("*") && !name.equals("."));
+        }
+
+        /** Also if it is null, or an empty list. */
+        boolean isIn(Json object) {
+            return in(object).isPresent() || names.stream().anyMatch(object.fields()::containsKey);
+        }
+
+        Json in(Json object) {
+            for (int at = 0; at < names.size(); at++) {
+                String name = names.get(at);
+                Json value = name.endsWith("*")
+                        ? keyOf(object, name.substring(0, name.length() - 1))
+                        : selectors.get(at).first(object);
+                if (value.isPresent() && !"".equals(value.value())) {
+                    return value;
+                }
+            }
+            return selectors.stream()
+                    .map(selector -> selector.first(object))
+                    .filter(Json::isPresent)
+                    .findFirst()
+                    .orElse(Json.ABSENT);
+        }
+
+        String nameIn(Json object) {
+            Json value = in(object);
+            if (value.value() instanceof Number number) {
+                return number.toString();
+            }
+            return value.text().isEmpty() ? Selector.ABSENT : value.text();
+        }
+
+        private static Json keyOf(Json object, String prefix) {
+            return new Json(object.fields().keySet().stream()
+                    .filter(key -> key.startsWith(prefix))
+                    .findFirst()
+                    .orElse(null));
+        }
+    }
+
+    /** The kinds or tools that a table lists for a place. */
+    final class Names {
+        private final Set<String> whole = new HashSet<>();
+        private final List<String> prefixes = new ArrayList<>();
+        private final Map<String, List<Argument>> editors = new HashMap<>();
+        private final Set<String> wordKeys = new HashSet<>();
+
+        void addWordKeys(List<String> keys) {
+            wordKeys.addAll(keys);
+        }
+
+        Json wordsOf(Json object) {
+            Map<String, Json> fields = object.fields();
+            if (!wordKeys.isEmpty()) {
+                fields.keySet().retainAll(wordKeys);
+            }
+            return new Json(fields);
+        }
+
+        void add(List<String> names) {
+            for (String name : names) {
+                if (name.endsWith("*")) {
+                    prefixes.add(name.substring(0, name.length() - 1));
+                } else {
+                    whole.add(name);
+                }
+            }
+        }
+
+        void addEditors(List<String> names, List<Argument> arguments) {
+            add(names);
+            names.forEach(name -> editors.put(name, arguments));
+        }
+
+        boolean has(String name) {
+            return whole.contains(name) || prefixes.stream().anyMatch(name::startsWith);
+        }
+    }
+}
