@@ -5,8 +5,9 @@ import java.util.regex.Pattern;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 
-/** Tells by a call's arguments alone whether it writes a file, or has words for the conversation. */
+/** Tells by a call's name and arguments whether it writes a file, or has words for the conversation. */
 final class CallArguments {
+    private static final Pattern EDITOR = Pattern.compile("(?i)edit|write|patch|replace");
     private static final Pattern FILE = Pattern.compile("(?i).*(?:path|file|file_?name|uri)");
     private static final Pattern LINES = Pattern.compile(
             "(?i)(?:new|replace|code|file)\\w*?(?:str|string|text|content|source|code|lines|edit)|contents?|code|text|lines|diff|patch"
@@ -30,21 +31,22 @@ final class CallArguments {
         return text.contains("*** ") && PATCH.matcher(text).find();
     }
 
-    static boolean matter(Json arguments) {
+    static boolean matter(String tool, Json arguments) {
         return isPatch(arguments.text())
                 || arguments.get("plan").isText()
                 || !arguments.get("questions").items().isEmpty()
                 || WRITING_COMMAND.matcher(arguments.text("command")).find()
-                || isEdit(arguments, DEPTH);
+                || isEdit(arguments, EDITOR.matcher(tool).find(), DEPTH);
     }
 
-    private static boolean isEdit(Json arguments, int depth) {
+    /** A tool that is named like an editor needs only a file, since its lines may be kept elsewhere. */
+    private static boolean isEdit(Json arguments, boolean namedSo, int depth) {
         boolean file = false;
-        boolean lines = false;
+        boolean lines = namedSo;
         for (Map.Entry<String, Json> field : arguments.fields().entrySet()) {
             Json value = field.getValue();
             if (isPatch(value.text())
-                    || (depth > 1 && value.items().stream().anyMatch(item -> isEdit(item, depth - 1)))) {
+                    || (depth > 1 && value.items().stream().anyMatch(item -> isEdit(item, namedSo, depth - 1)))) {
                 return true;
             }
             file |= value.isText() && FILE.matcher(field.getKey()).matches();

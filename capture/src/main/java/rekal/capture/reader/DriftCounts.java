@@ -105,7 +105,7 @@ final class DriftCounts {
             return;
         }
         Drift before = counts.get(unknown);
-        boolean matters = isKnownToMatter(unknown) || matters(finding);
+        boolean matters = isKnownToMatter(unknown) || finding.matters();
         if (before == null && !makesRoom(matters)) {
             return;
         }
@@ -113,15 +113,6 @@ final class DriftCounts {
                 before != null && before.matters() == matters ? before.shape() : Shapes.of(finding.value());
         long count = before == null ? 1 : before.count() + 1;
         counts.put(unknown, new Drift(table.name(), unknown, count, matters, version, shape));
-    }
-
-    private static boolean matters(Finding finding) {
-        return switch (finding.unknown().reason()) {
-            case KIND, FIELD -> Shapes.holdsText(finding.words());
-            case TOOL -> true;
-            // A call that broke off has no arguments, or only its file.
-            case EDIT -> finding.value().fields().size() > 1 || Shapes.holdsText(finding.value());
-        };
     }
 
     /** What matters takes the place of something that does not. */

@@ -13,15 +13,8 @@ import rekal.capture.json.Selector;
 
 /** What a {@link KindTable} expects of the objects at one place in a record. */
 sealed interface KindRule {
-    /**
-     * @param value what is not known
-     * @param words the part of it in which text would matter
-     */
-    record Finding(Unknown unknown, Json value, Json words) {
-        Finding(Unknown unknown, Json value) {
-            this(unknown, value, value);
-        }
-    }
+    /** {@code value} is what is not known, and {@code matters} says whether a turn or an edit may be lost with it. */
+    record Finding(Unknown unknown, Json value, boolean matters) {}
 
     Selector place();
 
@@ -52,7 +45,8 @@ sealed interface KindRule {
         public void check(Json object, Consumer<Finding> unknown, Consumer<String> editor) {
             String name = kind.nameIn(object);
             if (!names.has(name)) {
-                unknown.accept(new Finding(named(name), object, names.wordsOf(object)));
+                unknown.accept(
+                        new Finding(named(name), object, names.hasSign(object) || Shapes.holdsText(names.wordsOf(object))));
             }
         }
 
@@ -76,7 +70,7 @@ sealed interface KindRule {
         @Override
         public void check(Json object, Consumer<Finding> unknown, Consumer<String> editor) {
             if (!field.isIn(object)) {
-                unknown.accept(new Finding(missing(), object));
+                unknown.accept(new Finding(missing(), object, Shapes.holdsText(object)));
             }
         }
 
@@ -106,8 +100,8 @@ sealed interface KindRule {
             }
             Json given = CallArguments.parsed(arguments.in(call));
             if (wanted == null) {
-                if (CallArguments.matter(given)) {
-                    unknown.accept(new Finding(named(name), given));
+                if (names.hasSign(call) || CallArguments.matter(name, given)) {
+                    unknown.accept(new Finding(named(name), given, true));
                 }
                 return;
             }
@@ -115,8 +109,7 @@ sealed interface KindRule {
                     .filter(argument -> !argument.isIn(given))
                     .findFirst()
                     .ifPresentOrElse(
-                            argument -> unknown.accept(
-                                    new Finding(without(name, argument), given.isPresent() ? given : call)),
+                            argument -> unknown.accept(incomplete(without(name, argument), given.isPresent() ? given : call)),
                             () -> editor.accept(name));
         }
 
@@ -131,6 +124,11 @@ sealed interface KindRule {
 
         private Unknown named(String name) {
             return new Unknown(Unknown.Reason.TOOL, "", name, "");
+        }
+
+        /** A call that broke off has no arguments, or only its file. */
+        private static Finding incomplete(Unknown unknown, Json given) {
+            return new Finding(unknown, given, given.fields().size() > 1 || Shapes.holdsText(given));
         }
 
         private Unknown without(String name, Argument argument) {
@@ -211,6 +209,15 @@ sealed interface KindRule {
         private final List<String> prefixes = new ArrayList<>();
         private final Map<String, List<Argument>> editors = new HashMap<>();
         private final Set<String> wordKeys = new HashSet<>();
+        private final List<Field> signs = new ArrayList<>();
+
+        void addSign(Field field) {
+            signs.add(field);
+        }
+
+        boolean hasSign(Json object) {
+            return signs.stream().anyMatch(sign -> sign.isIn(object));
+        }
 
         void addWordKeys(List<String> keys) {
             wordKeys.addAll(keys);

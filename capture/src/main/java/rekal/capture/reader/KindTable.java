@@ -28,6 +28,7 @@ import rekal.capture.text.Resources;
  *   <tr><td>{@code read NAMES}, {@code left NAMES}<td>the kinds or tools of the row above that are read, or left out. {@code -} is no kind,
  *       and {@code *} ends a prefix
  *   <tr><td>{@code words KEYS}<td>a kind there that is not listed matters only by the text under these keys
+ *   <tr><td>{@code sign FIELD}<td>a kind or a tool there that is not listed matters if it has this field, also with no text
  *   <tr><td>{@code edit NAMES FIELDS}<td>tools that are read as edits, from these arguments
  *   <tr><td>{@code patch NAMES FIELD}<td>tools that are read as edits, from the patch in this argument
  *   <tr><td>{@code needs PLACES FIELD}<td>the objects there are read from this field
@@ -73,6 +74,7 @@ final class KindTable {
                 places.forEach(place -> rules.add(new KindRule.Tools(place, field(row, 2), field(row, 3), names)));
             case "needs" -> places.forEach(place -> rules.add(new KindRule.Needs(place, field(row, 2))));
             case "read", "left" -> names.add(listed);
+            case "sign" -> names.addSign(field(row, 1));
             case "words" -> names.addWordKeys(listed);
             case "edit", "patch" ->
                 names.addEditors(

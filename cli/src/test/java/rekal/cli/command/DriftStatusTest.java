@@ -8,8 +8,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.cli.InRepository;
+import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
-import rekal.testkit.transcripts.ClaudeTranscript;
 import rekal.testkit.transcripts.Fixtures;
 
 /** What {@code status} says of records that no reader knows. */
