@@ -60,14 +60,10 @@ class RenamedKindsTest extends ReaderTestCase {
         }
 
         reporter.publishEntry(source, renaming.toString());
-        System.out.println("FIG " + source + " " + renaming);
         assertNothingIsSilent();
     }
 
     private void assertNothingIsSilent() {
-        System.out.println("FA " + renaming.falseAlarms.size() + " " + renaming.silentLosses.size());
-        renaming.falseAlarms.stream().limit(12).forEach(x -> System.out.println("FALSE " + x));
-        renaming.silentLosses.stream().limit(12).forEach(x -> System.out.println("SILENT " + x));
         assertThat(renaming.falseAlarms).isEmpty();
         assertThat(renaming.silentLosses).isEmpty();
         assertThat(renaming.losses).isPositive();

@@ -41,10 +41,10 @@ public final class Survey {
     /** What one reader found in one of its folders. */
     private record Listing(AgentReader agent, Path folder, Findings findings) {}
 
-    /** How many transcripts, of up to how many bytes, are read for {@link #drift}. */
-    private static final int NEWEST_UNCOUNTED = 10;
+    /** How many transcripts {@link #drift} may read, and how many bytes in all. */
+    private static final int UNCOUNTED_FILES = 10;
 
-    private static final long LARGEST_UNCOUNTED = 16 << 20;
+    private static final long UNCOUNTED_BYTES = 16 << 20;
 
     private final CaptureContext capture;
     private final Places places;
@@ -145,11 +145,16 @@ public final class Survey {
             }
         }
         // Drift can hide all of a transcript's words, or whose it is. No capture then keeps its counts.
-        uncounted.stream()
-                .filter(transcript -> transcript.file().stamp().size() <= LARGEST_UNCOUNTED)
-                .filter(transcript -> states.containsKey(transcript.name()) || isNearby(transcript))
-                .limit(NEWEST_UNCOUNTED)
-                .forEach(transcript -> report.add(transcript, driftOf(transcript)));
+        long bytesLeft = UNCOUNTED_BYTES;
+        int filesLeft = UNCOUNTED_FILES;
+        for (Transcript transcript : uncounted) {
+            long size = transcript.file().stamp().size();
+            if (filesLeft > 0 && size <= bytesLeft && (states.containsKey(transcript.name()) || isNearby(transcript))) {
+                report.add(transcript, driftOf(transcript));
+                bytesLeft -= size;
+                filesLeft--;
+            }
+        }
         return report;
     }
 
