@@ -53,7 +53,10 @@ final class Renaming {
         }
         originals.values().forEach(text -> KIND.matcher(text).results().map(MatchResult::group).forEach(kinds::add));
         Reading before = read(agent, transcripts.get());
-        before.alarms().forEach(alarm -> falseAlarms.add(sample + ": " + alarm));
+        // In place of some kinds, a sample's publisher has put a remark, which is no name.
+        before.alarms().stream()
+                .filter(alarm -> !alarm.endsWith("=*"))
+                .forEach(alarm -> falseAlarms.add(sample + ": " + alarm));
         samples++;
         for (String kind : kinds) {
             for (Map.Entry<Path, String> file : originals.entrySet()) {
@@ -64,7 +67,7 @@ final class Renaming {
             after.content().forEach(lost::remove);
             renamings++;
             losses += lost.isEmpty() ? 0 : 1;
-            if (!lost.isEmpty() && after.alarms().isEmpty()) {
+            if (!lost.isEmpty() && before.alarms().containsAll(after.alarms())) {
                 silentLosses.add(sample + ": " + kind);
             }
         }
