@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -44,6 +45,7 @@ class RenamedKindsTest extends ReaderTestCase {
         assertNothingIsSilent();
     }
 
+    @Tag("long")
     @ParameterizedTest
     @ValueSource(strings = {"claude-code", "codex", "copilot-cli", "cursor", "gemini-cli", "kiro", "opencode"})
     void inEachPublicTranscript(String source, TestReporter reporter) throws IOException, SQLException {

@@ -34,7 +34,6 @@ final class CallArguments {
     static boolean matter(String tool, Json arguments) {
         return isPatch(arguments.text())
                 || arguments.get("plan").isText()
-                || arguments.get("question").isText()
                 || !arguments.get("questions").items().isEmpty()
                 || WRITING_COMMAND.matcher(arguments.text("command")).find()
                 || isEdit(arguments, EDITOR.matcher(tool).find(), DEPTH);

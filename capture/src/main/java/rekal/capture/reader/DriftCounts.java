@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
@@ -20,6 +21,7 @@ final class DriftCounts {
 
     private static final String VERSION = "agentVersion";
     private static final String EDITORS = "editors";
+    private static final Pattern VERSION_NUMBER = Pattern.compile("v?\\d{1,8}\\.\\d[\\w.+-]{0,24}");
 
     private final RecordParser parser;
     private final KindTable table;
@@ -51,7 +53,7 @@ final class DriftCounts {
     /** {@code records} have only the {@link #fields}. {@code whole} gives them with all, and is asked only if something is unknown. */
     void count(List<Json> records, Supplier<List<Json>> whole) {
         List<Finding> findings = check(records);
-        if (!findings.stream().allMatch(finding -> isKnownToMatter(finding.unknown()))) {
+        if (!findings.isEmpty() && !findings.stream().allMatch(finding -> isKnownToMatter(finding.unknown()))) {
             try {
                 findings = check(whole.get());
             } catch (Limit.Exceeded _) {
@@ -76,7 +78,7 @@ final class DriftCounts {
     }
 
     private void noteVersion(String named) {
-        if (named.isEmpty() || named.equals(version)) {
+        if (named.isEmpty() || named.equals(version) || !VERSION_NUMBER.matcher(named).matches()) {
             return;
         }
         if (version.isEmpty()) {

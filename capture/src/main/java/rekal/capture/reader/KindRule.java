@@ -170,21 +170,21 @@ sealed interface KindRule {
             return in(object).isPresent() || names.stream().anyMatch(object.fields()::containsKey);
         }
 
+        /** An empty text counts only if no other of the fields is there. */
         Json in(Json object) {
+            Json empty = Json.ABSENT;
             for (int at = 0; at < names.size(); at++) {
                 String name = names.get(at);
                 Json value = name.endsWith("*")
                         ? keyOf(object, name.substring(0, name.length() - 1))
                         : selectors.get(at).first(object);
-                if (value.isPresent() && !"".equals(value.value())) {
+                if (value.isText() && value.text().isEmpty()) {
+                    empty = value;
+                } else if (value.isPresent()) {
                     return value;
                 }
             }
-            return selectors.stream()
-                    .map(selector -> selector.first(object))
-                    .filter(Json::isPresent)
-                    .findFirst()
-                    .orElse(Json.ABSENT);
+            return empty;
         }
 
         String nameIn(Json object) {

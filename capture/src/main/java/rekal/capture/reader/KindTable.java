@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.json.Json;
@@ -36,7 +35,6 @@ import rekal.capture.text.Resources;
  */
 final class KindTable {
     private static final KindTable NONE = new KindTable("", "");
-    private static final Pattern VERSION = Pattern.compile("v?\\d{1,8}\\.\\d[\\w.+-]{0,24}");
 
     private static final String LIST = "/META-INF/rekal/kind-tables";
     private static final Map<String, KindTable> BY_NAME = load();
@@ -127,7 +125,7 @@ final class KindTable {
     String versionIn(Json record) {
         for (Selector field : versions) {
             String version = field.first(record).text();
-            if (!version.isEmpty() && VERSION.matcher(version).matches()) {
+            if (!version.isEmpty()) {
                 return version;
             }
         }
