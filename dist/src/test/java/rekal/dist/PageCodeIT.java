@@ -133,7 +133,7 @@ class PageCodeIT {
     @Test
     void aLargeDiffHasGitsCountsAndALargeFileOpens() {
         assertThat(page.open("commit?id=" + large)).contains("2 files changed");
-        assertThat(page.texts(".source summary")).containsExactly("table.txt+25000−0", "z-last.txt+2−0");
+        assertThat(page.texts(".source summary")).containsExactly("table.txt+25000−0new", "z-last.txt+2−0new");
 
         page.open("file?id=table.txt&line=25000");
         assertThat(page.find(".why:has(.card)").getText()).contains("Write the table");

@@ -31,7 +31,7 @@ class PageModelNotesIT {
     }
 
     @Test
-    void aNoteIsMarkedAsAModelsStaysTextAndLeadsToItsSource() {
+    void aNoteIsMarkedAsAModelsStaysTextLeadsToItsSourceAndOutlastsIt() {
         try (OpenPage page = OpenPage.of(directory, PageModelNotesIT::retries)) {
             Path prompts = directory.resolve("prompts");
             page.sandbox().rekal("notes", "--prompts", prompts.toString()).succeeded();
@@ -49,6 +49,19 @@ class PageModelNotesIT {
             page.find(".role.noted").click();
             assertThat(page.shown("session")).containsSubsequence("A model wrote", NOTE);
             assertThat(page.find(".turn.linked").getText()).contains("More tries");
+
+            page.open("digest?target=HEAD");
+            page.find("main.digest .card a").click();
+            assertThat(page.find(".turn.linked mark").getText()).contains("More tries");
+
+            page.sandbox().git("config", "rekal.keep", "1d");
+            page.sandbox().rekal("forget", "--expired", "--yes").succeeded();
+            page.open("digest?target=HEAD");
+            page.find("main.digest .card a").click();
+            assertThat(page.shown("session"))
+                    .containsSubsequence(NOTE, "1 turn expired", "Notes cite this of it")
+                    .doesNotContain("[EXPIRED]", "Add retries");
+            assertThat(page.texts(".turn blockquote")).containsExactly(SAID);
         }
     }
 }

@@ -16,7 +16,7 @@ class PageNotesIT {
     Path directory;
 
     @Test
-    void aCommitThatIsNotCapturedYetIsNamedAboveTheView() {
+    void aCommitThatNoHookReportedIsCapturedOrNamedAboveTheView() {
         try (OpenPage page = OpenPage.of(directory, sandbox -> sandbox.commit("README"))) {
             page.sandbox().git("config", "rekal.wait", "1");
             UnreportedWork.whileACommitWaits(page.sandbox(), () -> {
@@ -24,8 +24,14 @@ class PageNotesIT {
                 assertThat(page.find("#notes p").getText()).isEqualTo(UnreportedWork.NOTE);
             });
 
-            page.open("file?id=README");
+            UnreportedWork work = UnreportedWork.commit(page.sandbox(), "heron");
+            page.open("file?id=heron.txt&line=1");
+            assertThat(page.find(".why:has(.close)").getText()).contains(work.reason());
             assertThat(page.texts("#notes p")).isEmpty();
+
+            UnreportedWork.commit(page.sandbox(), "egret");
+            page.open("report");
+            assertThat(page.texts(".tile")).contains("67%written by agents");
         }
     }
 }

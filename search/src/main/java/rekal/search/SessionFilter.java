@@ -7,6 +7,8 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.lucene.util.FixedBitSet;
+import rekal.capture.git.AuthorNames;
+import rekal.capture.git.Repository;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.passage.PieceRole;
@@ -49,17 +51,22 @@ public record SessionFilter(IndexSnapshot snapshot, Provenance provenance) {
             selections.add(snapshot.sessionsWith(Facet.BRANCH, filters.branch()::equals));
         }
         if (filters.author() != null) {
-            selections.add(snapshot.sessionsWith(Facet.AUTHOR, byAuthor(filters.author())));
+            selections.add(snapshot.sessionsWith(Facet.AUTHOR, byAuthor(filters.author(), provenance.repository())));
         }
         return selections;
     }
 
-    /** Tests addresses. A whole address must match whole, or ann@example.com would find joann@example.com. */
-    static Predicate<String> byAuthor(String author) {
+    /**
+     * Tests addresses. A whole address must match whole, or ann@example.com would find joann@example.com. What is part of no
+     * author's address is taken for a name too.
+     */
+    static Predicate<String> byAuthor(String author, Repository repository) {
         String wanted = author.toLowerCase(Locale.ROOT);
+        AuthorNames authors = new AuthorNames(repository);
+        Set<String> named = wanted.contains("@") || authors.anyAddressContains(wanted) ? Set.of() : authors.named(wanted);
         return address -> {
             String email = address.toLowerCase(Locale.ROOT);
-            return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted);
+            return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted) || named.contains(email);
         };
     }
 }

@@ -101,6 +101,18 @@ public record FileLog(Repository repository) {
         return deletions;
     }
 
+    /** The first commit after one, and up to HEAD, that deleted a file or renamed it. */
+    public Optional<String> firstDeletion(String after, String path) {
+        List<String> changing = git().run("rev-list", "--reverse", "--topo-order", after + "..HEAD", "--", literal(path))
+                .lines();
+        return git()
+                .feed(asInput(changing), "diff-tree", "--stdin", "-r", "--name-only", "--diff-filter=D", "--", literal(path))
+                .lines()
+                .stream()
+                .filter(changing::contains)
+                .findFirst();
+    }
+
     /** The rename from or to a path that a commit made. */
     public Optional<Rename> renameIn(String commit, String path) {
         return renameOf(path, "diff-tree", "-r", commit + "^", commit);

@@ -1,6 +1,5 @@
 package rekal.cli.command;
 
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -11,10 +10,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
-import rekal.capture.ledger.StoredSession;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
 import rekal.cli.output.NotesHint;
+import rekal.cli.output.SearchAdvice;
 import rekal.cli.output.SearchText;
 import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
@@ -23,8 +22,6 @@ import rekal.engine.Installation;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.search.Searcher;
-import rekal.search.Days;
-import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
@@ -135,7 +132,7 @@ final class SearchCommand extends Action {
             ReadView view = engine.read(console.progress());
             Searcher searcher = new Searcher(view, known);
             SearchResult found = searcher.search(request);
-            int exitCode = tell(found, console, () -> advice(view, request, console));
+            int exitCode = tell(found, console, () -> SearchAdvice.of(view, request, console.zone()));
             offerNotes(found, searcher, console);
             // The next search need not start a JVM.
             new Installation(engine).wakeWorker();
@@ -194,25 +191,5 @@ final class SearchCommand extends Action {
                 + (word.applied()
                         ? "; searched for '" + word.meant() + "'."
                         : ". Did you mean '" + word.meant() + "'?");
-    }
-
-    private static String advice(ReadView view, SearchRequest request, Console console) {
-        List<SearchResult.Hit> newest = new Searcher(view)
-                .search(new SearchRequest("", Mode.KEYWORD, 1, Filters.NONE))
-                .hits();
-        if (newest.isEmpty()) {
-            return "nothing has been captured here yet. Work with a coding agent in this repository, then commit.";
-        }
-        Filters filters = request.filters();
-        boolean onlyTime = filters.equals(Filters.NONE.between(filters.since(), filters.until()));
-        if (onlyTime
-                && (request.query().isBlank()
-                        || Days.named(request.query(), ZonedDateTime.now(console.zone()))
-                                .isPresent())) {
-            StoredSession session = newest.getFirst().session();
-            return "no sessions then; the newest is of " + console.date(session.endedAt()) + ": rekal show "
-                    + session.shortId();
-        }
-        return filters.equals(Filters.NONE) ? "nothing found. Try other words." : "nothing found. Try fewer filters.";
     }
 }

@@ -7,7 +7,7 @@ import rekal.capture.ledger.StoredSession;
 import rekal.index.link.CodeStatus;
 
 /** The parts that every answer about a session is made of. */
-record SessionText(Console console) {
+public record SessionText(Console console) {
     static final String INDENT = "  ";
 
     String heading(StoredSession session, Instant time, @Nullable String sha) {
@@ -29,7 +29,7 @@ record SessionText(Console console) {
     }
 
     /** Code that no branch has may also have been committed in another clone. {@code wasDropped} tells which. */
-    static String of(CodeStatus code, BooleanSupplier wasDropped) {
+    public static String of(CodeStatus code, BooleanSupplier wasDropped) {
         String lines = Text.count(code.written(), "line");
         return "code "
                 + switch (code.state()) {

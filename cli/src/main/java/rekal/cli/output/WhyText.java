@@ -152,9 +152,7 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
         String commits =
                 Text.listed(source.commits().stream().map(Text::shortHash).toList(), MAX_LISTED);
         if (detour != null) {
-            detail((detour.changed() ? "wrote an earlier form" : "wrote it")
-                    + (detour.path() == null ? "" : " in another file, " + Text.oneLine(detour.path()))
-                    + (commits.isEmpty() ? "" : ", for " + commits));
+            detail(describe(detour) + (commits.isEmpty() ? "" : ", for " + commits));
         } else if (!commits.isEmpty()
                 && (explanation.commit() == null
                         || (explanation.path() != null && source.lines().isEmpty()))) {
@@ -162,6 +160,11 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
         }
         detail("evidence: " + source.evidence().stream().map(Evidence::label).collect(Collectors.joining(", ")));
         detail(readOn(place));
+    }
+
+    public static String describe(WhyAnswer.Detour detour) {
+        return (detour.changed() ? "wrote an earlier form" : "wrote it")
+                + (detour.path() == null ? "" : " in another file, " + Text.oneLine(detour.path()));
     }
 
     private String readOn(Explanation.Place place) {

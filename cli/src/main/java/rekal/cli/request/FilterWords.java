@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import rekal.capture.Environment;
+import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.session.Role;
@@ -39,7 +40,7 @@ public final class FilterWords {
     @Option(
             names = "--author",
             paramLabel = "EMAIL",
-            description = "Sessions of this author; a part of the address will do.")
+            description = "Sessions of this author; a part of the address will do, or a name.")
     @Nullable
     String author;
 
@@ -111,6 +112,11 @@ public final class FilterWords {
         // The zone is loaded only if a time was given, since that is slow in a new process.
         ZonedDateTime now =
                 since == null && until == null ? Instant.EPOCH.atZone(ZoneOffset.UTC) : ZonedDateTime.now(zone.get());
+        Instant first = since == null ? null : Times.parse(since, "--since", now).first();
+        Instant last = until == null ? null : Times.parse(until, "--until", now).last();
+        if (first != null && last != null && first.isAfter(last)) {
+            throw new RekalException("--since '" + since + "' is after --until '" + until + "'. Swap them.");
+        }
         return new Filters(
                 file == null ? null : GivenPath.fromRoot(repository, file),
                 commit == null ? null : new Revisions(repository).requireCommit(commit),
@@ -119,12 +125,8 @@ public final class FilterWords {
                 source == null ? null : Choices.oneOf(KnownAgents.sources(), source, "--source"),
                 branch,
                 role == null ? null : Choices.oneOf(Role.values(), role, "--role"),
-                since == null ? null : Times.parse(since, "--since", now).first(),
-                Stream.of(
-                                until == null
-                                        ? null
-                                        : Times.parse(until, "--until", now).last(),
-                                asOf)
+                first,
+                Stream.of(last, asOf)
                         .filter(Objects::nonNull)
                         .min(Comparator.naturalOrder())
                         .orElse(null),

@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
+import rekal.capture.git.Revisions;
+import rekal.cli.output.WhyText;
 import rekal.cli.view.DiffView;
 import rekal.cli.view.LogView;
 import rekal.cli.view.SnapshotView;
@@ -31,9 +34,9 @@ import rekal.engine.source.WorkTreeFiles;
 import rekal.engine.why.Blamer;
 import rekal.engine.why.Explainer;
 import rekal.index.link.Evidence;
-import rekal.search.Filters;
 import rekal.search.why.BlameRequest;
 import rekal.search.why.FileBlame;
+import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyRequest;
 
 /** The page's views of files, commits and snapshots. */
@@ -49,16 +52,37 @@ record CodePages(ReadView view) {
         }
     }
 
-    private record Change(String path, int added, int removed, List<String> lines, boolean cut) {}
+    /** {@code linked} says whether the page can open the file. */
+    private record Change(
+            String path, int added, int removed, List<String> remarks, boolean linked, List<String> lines, boolean cut) {}
 
     private record CommitPage(Commit commit, WhyView why, List<Change> changes) {}
 
-    /** {@code version} changes with the text, and {@code writers} has each line's place among the {@code titles}, or -1. */
-    private record FilePage(String text, String version, List<Integer> writers, List<String> titles) {}
+    /**
+     * A file, with the session of each line.
+     *
+     * @param version changes with the text
+     * @param writers each line's place among the {@code titles}, or -1
+     * @param now of a commit's file, its name in the work tree
+     * @param frozen its text in the snapshot that was asked for
+     */
+    private record FilePage(
+            String text,
+            String version,
+            List<Integer> writers,
+            List<String> titles,
+            @Nullable String now,
+            @Nullable String frozen) {}
+
+    /** {@code detours} tells, by the id of a session, how the line that it wrote became this one. */
+    private record LinePage(WhyView why, WhyAnswer.@Nullable Origin origin, Map<String, String> detours) {}
 
     private record Changed(boolean changed) {}
 
+    /** {@code otherBranches} has a branch for each commit that HEAD lacks. */
     private record TimelinePage(
+            @Nullable String branch,
+            Map<String, String> otherBranches,
             List<Commit> commits,
             Set<String> merges,
             Set<String> replaced,
@@ -74,13 +98,13 @@ record CodePages(ReadView view) {
         return new CommitPage(
                 Commit.of(sources.commits(List.of(sha)).getFirst()),
                 WhyView.of(new Explainer(view).answer(new WhyRequest(sha, null, Integer.MAX_VALUE))),
-                changes(sources.patch(sha)));
+                changes(FileDiff.allIn(sources.patch(sha)), FileDiff::hasText));
     }
 
-    private List<Change> changes(String patch) {
+    private List<Change> changes(List<FileDiff> files, Predicate<FileDiff> linked) {
         List<Change> changes = new ArrayList<>();
         int room = MAX_PATCH;
-        for (FileDiff file : FileDiff.allIn(patch)) {
+        for (FileDiff file : files) {
             // One large file leaves room for the others.
             int share = room / 2;
             int count = 0;
@@ -92,6 +116,8 @@ record CodePages(ReadView view) {
                     file.path(),
                     file.added(),
                     file.removed(),
+                    file.remarks(),
+                    linked.test(file),
                     file.lines().subList(0, count),
                     count < file.lines().size()));
         }
@@ -99,7 +125,7 @@ record CodePages(ReadView view) {
     }
 
     /** As it is in the work tree, or at a commit. */
-    Object file(String path, @Nullable String at) {
+    Object file(String path, @Nullable String at, @Nullable String snapshot) {
         // Taken before the blame, so that a later click on a line can tell whether the file has changed since.
         String version = at == null ? versionOf(path) : "";
         FileBlame blame = new Blamer(view).blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE));
@@ -120,7 +146,16 @@ record CodePages(ReadView view) {
                 blame.lines().stream().map(FileBlame.Line::text).collect(Collectors.joining("\n")),
                 version,
                 writers,
-                titles);
+                titles,
+                at == null ? null : nameNow(path, at),
+                snapshot == null
+                        ? null
+                        : new Snapshots(view.repository()).text(frozen(snapshot), path).orElse(null));
+    }
+
+    private @Nullable String nameNow(String path, String at) {
+        String commit = new Revisions(view.repository()).requireCommit(at);
+        return new WorkTreeFiles(view.repository()).nameNow(path, commit).orElse(null);
     }
 
     Object line(String path, @Nullable String at, @Nullable String version, int line) {
@@ -128,8 +163,13 @@ record CodePages(ReadView view) {
             return new Changed(true);
         }
         // As a range, the number cannot be taken for a part of the file's name.
-        return WhyView.of(new Explainer(view)
-                .answer(new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS)));
+        WhyAnswer answer =
+                new Explainer(view).answer(new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS));
+        return new LinePage(
+                WhyView.of(answer),
+                answer.origin(),
+                answer.detours().entrySet().stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, detour -> WhyText.describe(detour.getValue()))));
     }
 
     private String placeOf(String path, @Nullable String at) {
@@ -149,8 +189,10 @@ record CodePages(ReadView view) {
     Object timeline(int limit) {
         Sources sources = new Sources(view.repository());
         List<Sources.Commit> commits = sources.newest(limit);
-        List<LogEntry> log = new CommitLog(view).newest(limit, Filters.NONE);
+        List<LogEntry> log = new CommitLog(view).of(commits.stream().map(Sources.Commit::sha).collect(Collectors.toSet()), limit);
         return new TimelinePage(
+                sources.branch().orElse(null),
+                sources.otherBranches(limit),
                 commits.stream().map(Commit::of).toList(),
                 sources.merges(commits.stream().map(Sources.Commit::sha).toList()),
                 sources.leftBehind(log.stream().map(LogEntry::sha).toList()),
@@ -173,8 +215,7 @@ record CodePages(ReadView view) {
     /** Against the snapshot before it on the same commit, or else that commit. */
     Object snapshot(String id) {
         Snapshots snapshots = new Snapshots(view.repository());
-        Frozen frozen =
-                snapshots.named(id).orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
+        Frozen frozen = frozen(id);
         String before = snapshots.list().reversed().stream()
                 .filter(other -> other.time().isBefore(frozen.time())
                         && other.workTree().equals(frozen.workTree())
@@ -183,9 +224,19 @@ record CodePages(ReadView view) {
                 .map(Frozen::id)
                 .orElse(requireNonNullElse(frozen.head(), frozen.id()));
         Difference difference = snapshots.diff(before, frozen.id(), view);
+        List<FileDiff> files = FileDiff.allIn(difference.patch());
+        // A snapshot's line is explained as a line of the work tree.
+        Set<String> present = Set.copyOf(new WorkTreeFiles(view.repository())
+                .among(files.stream().map(FileDiff::path).toList()));
         return new SnapshotPage(
                 SnapshotView.of(frozen),
                 DiffView.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),
-                changes(difference.patch()));
+                changes(files, file -> file.hasText() && present.contains(file.path())));
+    }
+
+    private Frozen frozen(String id) {
+        return new Snapshots(view.repository())
+                .named(id)
+                .orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
     }
 }

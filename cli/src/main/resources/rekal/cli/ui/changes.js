@@ -22,8 +22,8 @@ import {
 const PAGE = 100;
 const OPEN_LINES = 1500;
 
-/** A commit's line leads to the file as it was then. A snapshot's leads to the same text in the file as it is now. */
-function hunks({ path, lines }, at) {
+/** `source` names the commit or the snapshot. A commit's line leads to the file as it was then, and a snapshot's to the file as it is now. */
+function hunks({ path, lines, linked }, source) {
   let number = 0;
   return lines.map((line) => {
     const text = h("span.code", null, line.slice(1));
@@ -31,19 +31,15 @@ function hunks({ path, lines }, at) {
     if (line[0] === "@" || line[0] === "\\")
       return h(".line.hunk", null, h("span.number"), h("span.code", null, line.replace(/^\\ /, "")));
     if (line[0] === "-") return h(".line.removed", null, h("span.number", null, "−"), text);
-    const link = h(
-      "a.number",
-      {
-        href: route("file", { id: path, at, line: ++number, text: !at && line.slice(1, 200) }),
-        title: "Why this line?",
-      },
-      number,
-    );
+    number++;
+    const link = linked
+      ? h("a.number", { href: route("file", { id: path, ...source, line: number }), title: "Why this line?" }, number)
+      : h("span.number", null, number);
     return h(line[0] === "+" ? ".line.added" : ".line", null, link, text);
   });
 }
 
-function diff(changes, at) {
+function diff(changes, source) {
   let room = OPEN_LINES;
   const sections = changes.map((change) => {
     const section = folded(
@@ -52,14 +48,15 @@ function diff(changes, at) {
         h("span.path", null, change.path),
         h("span.plus", null, `+${change.added}`),
         h("span.minus", null, `−${change.removed}`),
+        change.remarks.map((remark) => h("span.dim.remark", null, remark)),
       ],
       () => [
-        hunks(change, at),
+        hunks(change, source),
         change.cut &&
           notice(
             "The rest is too long to show",
-            h("a", { href: route("file", { id: change.path, at }) }, "Open the file"),
-            ", or read it with git.",
+            change.linked && [h("a", { href: route("file", { id: change.path, at: source.at }) }, "Open the file"), ". "],
+            source.at ? "'git show' has all of it." : "'rekal diff' has all of it.",
           ),
       ],
     );
@@ -79,14 +76,14 @@ export async function commit({ id }) {
     h("h2", null, "Why"),
     reasons(why),
     why.sessions.length > 0
-      ? why.sessions.map(maker)
+      ? why.sessions.map((source) => maker(source))
       : notice(
           "No recorded session made this commit",
           "If it is a teammate's, ",
           h("code", null, "rekal sync"),
           " may bring one.",
         ),
-    diff(changes, shown.sha),
+    diff(changes, { at: shown.sha }),
   ];
   return { title: shown.subject, content };
 }
@@ -111,7 +108,7 @@ export async function snapshot({ id }) {
       h("code", null, `rekal thaw ${shortId(shown.id)}`),
     ),
     difference.sessions.length > 0 && [h("h2", null, "Last said in between"), difference.sessions.slice(-5).map(said)],
-    diff(changes),
+    diff(changes, { snapshot: shown.id }),
   ];
   return { title: "Snapshot", content };
 }
@@ -151,7 +148,7 @@ function entry(kind, time, href, title, details, sessions = []) {
 }
 
 export async function timeline({ limit = PAGE }) {
-  const { commits, log, snapshots, ...kinds } = await ask("timeline", { limit });
+  const { branch, other_branches: otherBranches, commits, log, snapshots, ...kinds } = await ask("timeline", { limit });
   const [merging, replaced] = [new Set(kinds.merges), new Set(kinds.replaced)];
   const known = Map.groupBy(log.checkpoints, (checkpoint) => checkpoint.git_sha);
   const listed = new Set(commits.map((each) => each.sha));
@@ -162,6 +159,7 @@ export async function timeline({ limit = PAGE }) {
     const details = [
       h("span.hash", null, sha.slice(0, 7)),
       author,
+      otherBranches[sha] && h("span.badge.branch.in-progress", null, `on ${otherBranches[sha]}`),
       records.some((record) => record.id) && h("span.badge", null, "checkpoint"),
       replaced.has(sha) &&
         h("span.badge.replaced", { title: "It was amended, rebased or dropped: no branch has it" }, "replaced"),
@@ -201,9 +199,15 @@ export async function timeline({ limit = PAGE }) {
     target.disabled = true;
     dispatchEvent(new Event("hashchange"));
   };
+  const here = branch ?? "the detached HEAD";
+  const heading = facts(
+    Object.keys(otherBranches).length > 0
+      ? `The commits of ${here}. Those of other local branches are marked.`
+      : `The commits of ${here}.`,
+  );
   const content =
     entries.length > 0
-      ? [days, more && h("button.more", { onclick }, "Show older")]
+      ? [commits.length > 0 && heading, days, more && h("button.more", { onclick }, "Show older")]
       : notice("Nothing has happened yet", "Make a commit, or run ", h("code", null, "rekal freeze"), ".");
   return { title: "Timeline", content };
 }

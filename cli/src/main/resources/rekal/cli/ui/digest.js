@@ -1,48 +1,67 @@
 // One page for some commits, a time, a file or a topic.
-import { ask, count, facts, fill, h, hash, notice, remember, route, shortId, snippet, standing } from "./dom.js";
+import {
+  ask,
+  count,
+  facts,
+  fill,
+  h,
+  hash,
+  labelled,
+  notice,
+  remember,
+  select,
+  sentence,
+  shortId,
+  snippet,
+  standing,
+  toQuote,
+} from "./dom.js";
 
 const FIELDS = [
-  ["target", "Commit or range, such as main..HEAD"],
-  ["about", "Topic"],
-  ["file", "File"],
-  ["since", "Since, such as 1w"],
-  ["until", "Until"],
+  ["target", "Commit, range or session", "main..HEAD"],
+  ["about", "Topic", "webhook retries"],
+  ["file", "File or folder", "src/Retry.java"],
+  ["author", "Author", "name or address"],
+  ["branch", "Branch", "any"],
+  ["since", "Since", "3d, 2026-03-01"],
+  ["until", "Until", "now"],
+  ["budget", "Budget in tokens", "as needed"],
+];
+const LISTS = [
+  ["", "What was settled"],
+  ["corrections", "Corrections"],
+  ["open", "Open ends"],
 ];
 
-/** Whoever says most is not named: a model among notes, and otherwise the agent. */
-function speaker({ source, reworded, sources }, amongNotes) {
-  if (source === "note") return reworded && "reworded note: ";
-  const role = sources[0]?.role;
-  return role && (amongNotes || role === "human") && `${role}: `;
-}
-
-// `link` makes what leads to a statement's source.
-export function statements(all, link) {
-  const isNote = ({ source }) => source === "note";
-  const amongNotes = all.some(isNote);
-  const sections = [...Map.groupBy(all, (statement) => statement.heading)].map(([heading, below]) => [
+// `link` makes what leads to a statement's source, given that and the words said there.
+export function statements(lines, link) {
+  const isNote = ({ statement }) => statement.source === "note";
+  const sections = [...Map.groupBy(lines, (line) => line.statement.heading)].map(([heading, below]) => [
     h("h4", null, heading),
-    below.map((statement) => {
+    below.map((line) => {
+      const { statement, label, speaker, said } = line;
       const { text, answering, sources, commit } = statement;
       return h(
         "p",
         null,
         sources.length === 0 && [hash(commit), " "],
-        sources.slice(0, isNote(statement) ? 2 : 4).map((source) => [link(source), " "]),
+        sources.slice(0, isNote(line) ? 2 : 4).map((source, at) => [link(source, said[at]), " "]),
+        label && [h("span.role.kind", null, label), " "],
         standing(statement),
-        speaker(statement, amongNotes),
+        speaker,
         snippet(text),
         answering && [" (answering: ", snippet(answering), ")"],
       );
     }),
   ]);
-  if (!amongNotes) return sections;
-  const which = all.every(isNote) ? "these notes from the conversations" : "the lines that name no speaker or commit";
+  if (!lines.some(isNote)) return sections;
+  const which = lines.every(isNote) ? "these notes from the conversations" : "the lines that name no speaker or commit";
   return [facts(`A model wrote ${which}.`), ...sections];
 }
 
 /** The pieces of work that have no statement. */
-function otherWork({ pieces, statements: told }) {
+function otherWork({ pieces, lines }) {
+  const told = lines.map((line) => line.statement);
   const others = pieces.filter(
     ({ heading, commits }) => !told.some((said) => said.heading === heading || commits.includes(said.commit)),
   );
@@ -54,11 +73,12 @@ function otherWork({ pieces, statements: told }) {
   );
 }
 
-export const toTurn = ({ session_id: id, turn }) =>
-  h("a.stop", { href: route("session", { id, turn }) }, `${shortId(id)} ${turn}`);
+export const toTurn = (source, said) =>
+  h("a.stop", { href: toQuote(source, said) }, `${shortId(source.session_id)} ${source.turn}`);
 
 function page(answer, state) {
-  if (answer.statements.length + answer.pieces.length === 0) return notice("Nothing to tell", answer.notes.join(" "));
+  if (answer.lines.length + answer.pieces.length === 0)
+    return notice("Nothing to tell", answer.notes.map(sentence).join(" "));
   const markdown = h("div");
   async function showMarkdown() {
     const shared = await ask("digest", { ...state, markdown: "yes" }).catch((failure) => ({
@@ -70,8 +90,8 @@ function page(answer, state) {
     box?.select?.();
   }
   return [
-    facts(count(answer.sessions, "session"), answer.notes),
-    h("article.card.digest", null, h("div", null, statements(answer.statements, toTurn), otherWork(answer))),
+    facts(count(answer.sessions, "session"), answer.notes.map(sentence)),
+    h("article.card.digest", null, h("div", null, statements(answer.lines, toTurn), otherWork(answer))),
     h("button.more", { onclick: showMarkdown }, "As Markdown"),
     markdown,
   ];
@@ -79,13 +99,16 @@ function page(answer, state) {
 
 export async function digest(given) {
   const list = h(".results", { "aria-live": "polite" });
-  let state = Object.keys(given).length > 0 ? given : { since: "1w" };
+  let state = given;
 
   async function update() {
     const asked = state;
     list.ariaBusy = "true";
-    const content = await ask("digest", asked).then(
-      (answer) => page(answer, asked),
+    // The last week is not typed into its field, where it would narrow whatever is asked next.
+    const unasked = Object.keys(asked).every((name) => name === "budget");
+    const request = unasked ? { ...asked, since: "1w" } : asked;
+    const content = await ask("digest", request).then(
+      (answer) => [unasked && h("h2", null, "The last week"), page(answer, request)],
       (failure) => notice("The digest failed", failure.message),
     );
     if (asked !== state) return;
@@ -95,23 +118,21 @@ export async function digest(given) {
 
   function submit(event) {
     event.preventDefault();
-    state = Object.fromEntries([...new FormData(event.currentTarget)].filter(([, value]) => value.trim()));
+    const typed = [...new FormData(event.currentTarget)].map(([name, value]) => [name, value.trim()]);
+    state = Object.fromEntries(typed.filter(([, value]) => value));
     remember("digest", state);
     return update();
   }
 
+  const kind = select("List", state.list, LISTS, () => form.requestSubmit());
+  kind.name = "list";
   const form = h(
-    "form.filters",
+    "form.filters.fields",
     { onsubmit: submit },
-    FIELDS.map(([name, placeholder]) =>
-      h("input", { name, value: state[name] ?? "", placeholder, "aria-label": placeholder, spellcheck: false }),
+    FIELDS.map(([name, label, placeholder]) =>
+      labelled(label, h("input", { name, value: state[name] ?? "", placeholder, spellcheck: false })),
     ),
-    h(
-      "label",
-      null,
-      h("input", { type: "checkbox", name: "corrections", checked: !!state.corrections }),
-      " Corrections",
-    ),
+    labelled("List", kind),
     h("button", null, "Show"),
   );
   await update();

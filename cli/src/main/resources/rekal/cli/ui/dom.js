@@ -89,6 +89,8 @@ export const facts = (...items) =>
   );
 export const notice = (title, ...advice) =>
   h(".notice", { role: "status" }, h("strong", null, title), h("p", null, advice));
+/** A message of the command line, which starts in lower case. */
+export const sentence = (text) => text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 export const loading = (what) => h(".notice.loading", { role: "status" }, what);
 export const hash = (sha) => h("a.hash", { href: route("commit", { id: sha }) }, sha.slice(0, 7));
 
@@ -99,20 +101,6 @@ export function select(label, value, choices, onchange) {
     h("option", { value: choice, selected: choice === (value ?? "") }, text ?? choice),
   );
   return h("select", { "aria-label": label, onchange }, options);
-}
-
-/** What became of a session's code. */
-export function fate(code) {
-  if (!code) return null;
-  const text =
-    code.state === "alive"
-      ? `${Math.round((100 * code.alive) / code.written)}% alive`
-      : code.state.replace("-", " ").replace("abandoned", "abandoned, or not in this clone");
-  return h(
-    `span.badge.${code.state}`,
-    { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` },
-    text,
-  );
 }
 
 /** A snippet may start or end inside Markdown, so it is not parsed: code is set as code, and the marks of fences, headings and bold words go. */
@@ -140,10 +128,22 @@ export function standing({ standing: state, standing_note: note }) {
   return note && h(`span.badge.standing.${state === "in-progress" ? state : "dead"}`, null, note);
 }
 
+/** The address of a turn, with some words to mark in it. */
+export const toQuote = ({ session_id: id, turn, role }, text) =>
+  route("session", { id, turn, quote: text.slice(0, 320), call: role === "tool" && "1" });
+
+/** A link to a file of the work tree, if that has it. */
+export const fileLink = (path, label, present) =>
+  present.includes(path)
+    ? h("a.file-link.stop", { href: route("file", { id: path }), title: path }, label)
+    : h("span.file-link.absent", { title: `${path} is not in the work tree` }, label);
+
+export const labelled = (label, control) => h("label.field", null, h("span", null, label), control);
+
 /** `said` is a passage or a reason, as JSON has it. */
 export function quote(said, text, highlights) {
-  const { session_id: id, turn, role } = said;
-  const link = { href: route("session", { id, turn, quote: text.slice(0, 320), call: role === "tool" && "1" }) };
+  const { role } = said;
+  const link = { href: toQuote(said, text) };
   return h(
     "a.quote.stop",
     link,
@@ -166,11 +166,11 @@ const SOURCES = { discussed: "related: names this code, but did not write it", l
 
 /** A note, which leads to the first statement that it cites. All of them unfold below it. */
 export function noted(stated) {
-  const { session_id: id, turn, text } = stated.cites[0];
+  const [first] = stated.cites;
   return [
     h(
       "a.quote.stop",
-      { href: route("session", { id, turn, quote: text.slice(0, 320) }) },
+      { href: toQuote(first, first.text) },
       h("span.role.noted", null, stated.reworded ? "reworded note" : "model's note"),
       h("span", null, standing(stated), snippet(stated.text)),
     ),
@@ -195,13 +195,13 @@ export function reasons(why) {
   );
 }
 
-/** A session behind some code, as `why` gives it. */
-export function maker(source) {
+/** A session behind some code, as `why` gives it. `detour` tells how its line became this one. */
+export function maker(source, detour) {
   const { session, edit } = source;
   return h(
     "article.card",
     null,
     h("h3", null, h("a", { href: route("session", { id: edit.session_id, turn: edit.turn }) }, titleOf(session))),
-    facts(day(edit.ts), session.author, source.evidence.length && `evidence: ${source.evidence.join(", ")}`),
+    facts(day(edit.ts), session.author, detour, source.evidence.length && `evidence: ${source.evidence.join(", ")}`),
   );
 }

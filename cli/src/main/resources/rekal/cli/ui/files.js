@@ -1,5 +1,6 @@
 // The list of files, and a file with each line's session in the gutter.
 import { ask, count, facts, fill, h, hash, loading, maker, notice, reasons, remember, route } from "./dom.js";
+import { followed } from "./followed.js";
 import { coloured } from "./markdown.js";
 
 const LISTED = 300;
@@ -47,27 +48,32 @@ export async function files({ q = "" }) {
   return { title: "Files", content: [input, list], shown: () => input.focus({ preventScroll: true }) };
 }
 
-function explanation(why, line) {
+function explanation({ why, origin, detours }, line) {
+  const madeBy = (source) => maker(source, detours[source.session_id]);
+  const [near] = why.nearby;
   return [
     h("h2", null, `${why.path.split("/").at(-1)}, line ${line}`),
     why.commit ? facts(hash(why.commit), why.subject) : why.asked > 0 && facts("Not committed yet"),
+    origin &&
+      h(
+        ".facts.origin",
+        null,
+        h("span", null, "Grew from a line of ", h("a", { href: route("commit", { id: origin.commit }) }, h("span.hash", null, origin.commit.slice(0, 7))), " ", origin.subject),
+      ),
     reasons(why),
     why.sessions.length > 0
-      ? why.sessions.map(maker)
+      ? why.sessions.map(madeBy)
       : [
           notice(
             why.asked > 0 ? "No recorded session wrote this line" : "This line is blank",
             why.asked > 0 && "It was typed by hand, or its conversation was not captured or shared.",
           ),
-          why.nearby.length > 0 && [h("h4", null, "A session that came close"), maker(why.nearby[0])],
+          near && [
+            h("h4", null, detours[near.session_id] ? "A session wrote the line that it grew from" : "A session that came close"),
+            madeBy(near),
+          ],
         ],
   ];
-}
-
-/** The line with some text that is nearest to where it once stood; undefined if the file has none. */
-function nearest(text, line, wanted) {
-  const numbers = text.split("\n").flatMap((each, at) => (each.slice(0, 199).trim() === wanted.trim() ? [at + 1] : []));
-  return numbers.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0];
 }
 
 /** A session's lines run on over blank ones. */
@@ -81,10 +87,17 @@ function bridged(writers, lines) {
   return owners;
 }
 
-export async function file({ id, at: commit, line: given, text: sought }) {
-  const { text, version, writers, titles } = await ask("file", { id, at: commit });
-  const wanted = sought ? nearest(text, given, sought) : given;
+// The file that was last shown, so that a reload can find a line of it again.
+let last;
+
+// With `snapshot` or `reloaded`, the line's number is that of an earlier text: the snapshot's, or that version's.
+export async function file({ id, at: commit, line: given, snapshot, reloaded }) {
+  const { text, version, writers, titles, now, frozen } = await ask("file", { id, at: commit, snapshot });
   const lines = text.split("\n");
+  const ofEarlierText = snapshot || reloaded;
+  const earlier = frozen ?? (last?.id === id && last.version === reloaded ? last.text : undefined);
+  const wanted = ofEarlierText ? earlier && followed(earlier, text, Number(given)) : given;
+  last = { id, version, text };
   const owners = bridged(writers, lines);
   const panel = h(
     "aside.why",
@@ -99,7 +112,7 @@ export async function file({ id, at: commit, line: given, text: sought }) {
   let chosen;
 
   function changed(line) {
-    const again = route("file", { id, line, text: lines[line - 1].slice(0, 199) });
+    const again = route("file", { id, line, reloaded: version });
     return notice(
       "This file has changed since it was opened",
       h("a.reload", { href: again }, "Reload it"),
@@ -148,7 +161,7 @@ export async function file({ id, at: commit, line: given, text: sought }) {
     return h(".stretch", { "--lines": own.length }, own);
   });
   const shown = () => {
-    if (sought && !wanted)
+    if (ofEarlierText && !wanted)
       fill(panel, notice("That line has changed since", "Click another to read why.")).classList.add("open");
     else if (wanted && !rows[wanted - 1])
       fill(panel, notice(`There is no line ${wanted}`, `This file has ${count(rows.length, "line")}.`)).classList.add(
@@ -159,8 +172,11 @@ export async function file({ id, at: commit, line: given, text: sought }) {
     rows[wanted - 1].focus({ preventScroll: true });
     choose(Number(wanted));
   };
+  const asItIsNow = now
+    ? h("a.now", { href: route("file", { id: now }) }, now === id ? "As it is now" : `As it is now, in ${now}`)
+    : "It is not in the work tree";
   const summary = facts(
-    commit && [h("span", null, "As it was at ", hash(commit)), h("a", { href: route("file", { id }) }, "As it is now")],
+    commit && [h("span", null, "As it was at ", hash(commit)), asItIsNow],
     `${writers.filter((writer) => writer >= 0).length.toLocaleString()} of ${count(lines.filter((line) => line.trim()).length, "line")} from ${count(titles.length, "session")}`,
     h("a", { href: route("search", { file: id }) }, "Sessions that changed it"),
   );

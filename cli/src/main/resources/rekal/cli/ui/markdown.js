@@ -92,8 +92,9 @@ const KINDS = {
   list: (token) =>
     h(
       token.ordered ? "ol" : "ul",
-      token.ordered ? { start: token.start } : null,
-      token.items.map((item) => h("li", null, nodes(item.tokens))),
+      null,
+      // Markdown counts on from the first number, but an answer may mean the points 3 and 7 of an earlier list.
+      token.items.map((item) => h("li", token.ordered ? { value: parseInt(item.raw, 10) } : null, nodes(item.tokens))),
     ),
   link: (token) => link(token, nodes(token.tokens)),
   table,

@@ -21,6 +21,10 @@ function longestMatch(text, quote) {
   return best;
 }
 
+export function unmark(element) {
+  for (const mark of element.querySelectorAll("mark")) mark.replaceWith(...mark.childNodes);
+}
+
 /** Only letters and digits are compared, since Markdown's marks are gone from the page. Returns the first mark, if any. */
 export function markQuote(element, quote) {
   const letters = [];

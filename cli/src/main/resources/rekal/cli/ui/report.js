@@ -1,5 +1,5 @@
 // The report as charts.
-import { ask, facts, h, notice, route, select } from "./dom.js";
+import { ask, count, facts, fileLink, h, hash, notice, route, select } from "./dom.js";
 
 const SHOWN_PERIODS = 24;
 const SHORT = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 3 });
@@ -59,6 +59,7 @@ function bars(title, rows, value, label) {
       null,
       h("h3", null, title),
       rows
+        .toSorted((a, b) => value(b) - value(a))
         .slice(0, 10)
         .map((row) => h(".bar", { "--size": value(row) / most }, label(row), h("span", null, compact(value(row))))),
     )
@@ -106,29 +107,32 @@ export async function report({ period = "month", author = "" }) {
     h("input", {
       type: "search",
       value: author,
-      placeholder: "An author's email",
-      "aria-label": "An author's email",
+      placeholder: "An author's name or address",
+      "aria-label": "An author's name or address",
       onchange: change("author"),
     }),
   );
-  const heading = h("h1", null, author ? `The work of ${author}` : "How this repository's code gets made");
-  const answer = await ask("report", { period, author }).catch((failure) => ({ periods: [], failure }));
-  if (answer.periods.length === 0) {
+  const { report: answer, branch, present, failure } = await ask("report", { period, author }).catch((failure) => ({ failure }));
+  const heading = h("h1", null, author ? `The work of ${answer?.subject ?? author}` : "How this repository's code gets made");
+  if (!answer?.periods.length) {
     return {
       title: "Report",
       content: [
         heading,
         controls,
-        notice("There is nothing to report on", answer.failure?.message ?? "Make a commit, or try another author."),
+        notice("There is nothing to report on", failure?.message ?? "Make a commit, or try another author."),
       ],
     };
   }
   const { total } = answer;
   const periods = continuous(answer.periods);
-  const path = (file) =>
-    h("a.stop", { href: route("file", { id: file.path }), title: file.path }, file.path.split("/").slice(-3).join("/"));
+  const path = (file) => fileLink(file.path, file.path.split("/").slice(-3).join("/"), present);
   const content = [
     heading,
+    facts(
+      h("span.branch", null, `The history of ${branch ?? "the detached HEAD"}`, answer.head && [", up to ", hash(answer.head)]),
+      answer.partial_commits > 0 && `This clone lacks the files of ${count(answer.partial_commits, "commit")}, whose lines are not counted.`,
+    ),
     facts("These figures describe work, and do not rate people. Agents' lines are those with a captured session."),
     controls,
     h(
@@ -138,7 +142,7 @@ export async function report({ period = "month", author = "" }) {
       tile(compact(total.lines_added), "lines added"),
       tile(compact(total.lines_removed), "lines removed"),
       tile(percent(total.agent_lines, total.code_lines), "written by agents"),
-      tile(percent(total.agent_lines_alive, total.agent_lines), "of those still alive"),
+      tile(compact(total.agent_lines_alive), `of their ${compact(total.agent_lines)} lines alive`),
       tile(compact(total.sessions), "sessions"),
     ),
     periods[0].period > answer.periods[0].period &&

@@ -15,13 +15,14 @@ import {
   remember,
   route,
   select,
+  sentence,
   titleOf,
 } from "./dom.js";
 
 const PAGE = 20;
 const QUOTES = [4, 3, 2];
 
-function hit({ session, notes, passages }, highlights, rank) {
+function hit({ session, notes, passages }, highlights, made, rank) {
   const [best] = passages;
   return h(
     "article.card.result",
@@ -32,7 +33,7 @@ function hit({ session, notes, passages }, highlights, rank) {
       session.author,
       session.source,
       count(session.turn_count, "turn"),
-      session.commits.slice(0, 3).map(hash),
+      made.map(hash),
     ),
     notes.slice(0, 1).map(noted),
     passages
@@ -52,29 +53,23 @@ function commitHit(found) {
   );
 }
 
-function results({ found, highlights, leading, trailing }, state, more) {
+function results({ found, highlights, made, leading, trailing, advice }, state, more) {
   const commits = (hashes) => hashes.map((sha) => commitHit(found.commits.find(({ commit }) => commit === sha)));
-  if (found.total === 0 && found.commits.length === 0) {
-    return Object.values(state).some(Boolean)
-      ? notice("Nothing found", "Try other words, or fewer filters.")
-      : notice(
-          "Nothing has been captured yet",
-          "Work with a coding agent in this repository, then commit. ",
-          h("code", null, "rekal sync"),
-          " brings what teammates have shared.",
-        );
-  }
+  const remarks = [
+    ...found.corrections.map(({ typed, meant, applied }) =>
+      applied ? `“${typed}” occurs nowhere; searched for “${meant}”.` : `“${typed}” occurs nowhere. Did you mean “${meant}”?`,
+    ),
+    ...found.notes.map(sentence),
+  ];
+  if (advice) return [facts(remarks), notice("No results", sentence(advice))];
   return [
     facts(
       state.q ? count(found.total, "session") : `The newest of ${count(found.total, "session")}`,
       found.weak && h("strong", null, "Nothing matches well; these are the nearest"),
-      found.corrections.map((word) =>
-        word.applied ? `Searched for “${word.meant}”` : `Did you mean “${word.meant}”?`,
-      ),
-      found.notes,
+      remarks,
     ),
     commits(leading),
-    found.results.map((result, at) => hit(result, highlights[at], at)),
+    found.results.map((result, at) => hit(result, highlights[at], made[at], at)),
     commits(trailing),
     found.total > found.results.length && h("button.more", { onclick: more }, "Show more"),
   ];

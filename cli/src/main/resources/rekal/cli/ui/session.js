@@ -6,22 +6,37 @@ import {
   count,
   day,
   facts,
-  fate,
+  fileLink,
   folded,
   h,
   hash,
   moment,
   notice,
-  remember,
   route,
   shortId,
+  snippet,
   titleOf,
+  toQuote,
   unfold,
 } from "./dom.js";
 import { markdown, typed } from "./markdown.js";
-import { markQuote } from "./quoted.js";
+import { markQuote, unmark } from "./quoted.js";
 
 const OUTCOMES = { error: "failed", refused: "refused" };
+const WORDLESS = /^\[(EXPIRED|NOT SHARED|FORGOTTEN)\](?:$| (?=Notes cite this of it:\n))/;
+
+/** Why a turn has lost its words, if it has. */
+const lossOf = (turn) => turn.content.match(WORDLESS)?.[1].toLowerCase();
+/** Of a turn that has lost its words, this is what the notes cite. */
+const wordsOf = (turn) => turn.content.replace(WORDLESS, "");
+
+function body(turn) {
+  if (!lossOf(turn)) return turn.role === "human" ? typed(turn.content) : markdown(turn.content);
+  const [caption, ...cited] = wordsOf(turn).split("\n- ");
+  return (
+    cited.length > 0 && [facts(caption), h(".prose", null, cited.map((statement) => h("blockquote", null, snippet(statement))))]
+  );
+}
 
 function calls(list) {
   const tools = [...Map.groupBy(list, (call) => call.tool)].map(([tool, uses]) =>
@@ -81,8 +96,8 @@ function turnAt(turns, time) {
 
 /** A note may cite a subagent, whose turns are on a page of their own. */
 function digestOf(digest, id, go) {
-  const lines = statements(digest, (source) =>
-    source.session_id === id ? go(source.turn, source.turn) : toTurn(source),
+  const lines = statements(digest, (source, said) =>
+    source.session_id === id ? go(source.turn, source.turn, said) : toTurn(source, said),
   );
   return (
     lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines))
@@ -90,7 +105,7 @@ function digestOf(digest, id, go) {
 }
 
 export async function session({ id, turn: wanted, quote, call }) {
-  const { conversation, digest, commits, subagents } = await ask("session", { id });
+  const { conversation, fate, present, digest, commits, subagents } = await ask("session", { id });
   const { session: about, turns } = conversation;
   const callsAfter = Map.groupBy(conversation.tool_calls, (call) => call.turn);
   const events = [
@@ -110,26 +125,41 @@ export async function session({ id, turn: wanted, quote, call }) {
     target?.focus({ preventScroll: true });
   }
 
-  function revealQuote() {
-    const turn = document.getElementById(`turn-${wanted}`) ?? (turns.length === 0 ? reader : null);
-    const part = turn?.querySelector(call ? ".calls" : ".prose");
+  function revealQuote(index, words, inCall) {
+    unmark(reader);
+    const turn = document.getElementById(`turn-${index}`) ?? (turns.length === 0 ? reader : null);
+    const part = turn?.querySelector(inCall ? ".calls" : ".prose");
     if (!part) return;
-    if (call) unfold(part);
-    markQuote(part, quote)?.scrollIntoView({ block: "center" });
+    if (inCall) unfold(part);
+    markQuote(part, words)?.scrollIntoView({ block: "center" });
   }
 
-  function go(index, ...label) {
+  function go(index, label, said = "") {
+    const href = toQuote({ session_id: id, turn: index }, said);
     const onclick = (event) => {
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      remember("session", { id, turn: index });
+      history.replaceState(history.state, "", href);
       reveal(index);
+      revealQuote(index, said);
     };
-    return h("a.anchor", { href: route("session", { id, turn: index }), title: `Turn ${index}`, onclick }, label);
+    return h("a.anchor", { href, title: `Turn ${index}`, onclick }, label);
   }
 
-  const view = (turn, at) => [
-    turn.index > (turns[at - 1]?.index ?? -1) + 1 && h(".gap", null, "Some turns here were not shared"),
+  const isBlank = (turn) =>
+    lossOf(turn) && !wordsOf(turn) && `${turn.index}` !== wanted && !callsAfter.has(turn.index) && !eventsAfter.has(turn.index);
+
+  /** One line stands for a run of turns of which nothing is left. It is given at the first of them. */
+  function blanks(at) {
+    const loss = lossOf(turns[at]);
+    const isAlike = (turn) => turn && isBlank(turn) && lossOf(turn) === loss;
+    if (isAlike(turns[at - 1])) return null;
+    let end = at;
+    while (isAlike(turns[end])) end++;
+    return h(".gap", null, `${count(end - at, "turn")} ${loss}`);
+  }
+
+  const whole = (turn, at) =>
     h(
       `section.turn.stop.${turn.role}${turn.abandoned ? ".rewound" : ""}`,
       { id: `turn-${turn.index}`, tabIndex: -1 },
@@ -137,28 +167,35 @@ export async function session({ id, turn: wanted, quote, call }) {
         h(`span.role.${turn.role}`, null, turn.role),
         day(turn.ts) === day(turns[at - 1]?.ts) ? clock(turn.ts) : moment(turn.ts),
         turn.abandoned && "rewound",
-        [[turn.role !== "human" && rawSwitch(turn), go(turn.index, `#${turn.index}`)]],
+        lossOf(turn) && h("span.badge.lost", null, lossOf(turn)),
+        [[turn.role !== "human" && !lossOf(turn) && rawSwitch(turn), go(turn.index, `#${turn.index}`)]],
       ),
-      turn.role === "human" ? typed(turn.content) : markdown(turn.content),
+      body(turn),
       callsAfter.has(turn.index) && calls(callsAfter.get(turn.index)),
       eventsAfter.get(turn.index)?.map(([, mark]) => mark),
-    ),
+    );
+  const view = (turn, at) => [
+    turn.index > (turns[at - 1]?.index ?? -1) + 1 && h(".gap", null, "Some turns here were not shared"),
+    isBlank(turn) ? blanks(at) : whole(turn, at),
   ];
 
-  const prompts = turns.filter((turn) => turn.role === "human");
+  const prompts = turns.filter((turn) => turn.role === "human" && !lossOf(turn));
+  // In a narrow window the outline has no column of its own, and is folded.
+  const onclick = ({ target }) => (target.ariaExpanded = target.ariaExpanded !== "true");
   const outline = h(
     "aside",
     null,
+    h("button.outline-switch", { onclick, "aria-expanded": false }, "Prompts, files and id"),
     prompts.length > 1 && [h("h4", null, "Prompts"), prompts.map((turn) => go(turn.index, turn.content.slice(0, 80)))],
     about.files.length > 0 && [
       h("h4", null, "Files"),
-      about.files.map((path) => h("a", { href: route("file", { id: path }), title: path }, path.split("/").at(-1))),
+      about.files.map((path) => fileLink(path, path.split("/").at(-1), present)),
     ],
     h("h4", null, "Go on with it"),
     h("code", null, `rekal resume ${shortId(conversation.session_id)}`),
   );
-  const reader = h(
-    "div",
+  const heading = h(
+    "header",
     null,
     h("h1", null, titleOf(about)),
     facts(
@@ -170,8 +207,12 @@ export async function session({ id, turn: wanted, quote, call }) {
       about.branch,
       count(turns.length, "turn"),
       about.commits.slice(0, 8).map(hash),
-      fate(about.code),
+      fate && h(`span.badge.${about.code.state}`, null, fate),
     ),
+  );
+  const reader = h(
+    "div",
+    null,
     wanted !== undefined &&
       turns.length > 0 &&
       !turns.some((turn) => `${turn.index}` === wanted) &&
@@ -181,7 +222,7 @@ export async function session({ id, turn: wanted, quote, call }) {
   );
   const shown = () => {
     if (wanted !== undefined) reveal(wanted);
-    if (quote) revealQuote();
+    if (quote) revealQuote(wanted, quote, call);
   };
-  return { title: about.title, content: [reader, outline], shown };
+  return { title: about.title, content: [heading, outline, reader], shown };
 }

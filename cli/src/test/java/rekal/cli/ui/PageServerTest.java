@@ -95,7 +95,7 @@ class PageServerTest extends InRepository {
                             .toString());
 
             UnreportedWork.commit(repository, "stork");
-            assertThat(ask(server, "report").get("answer").toString())
+            assertThat(ask(server, "report").get("answer").get("report").toString())
                     .isEqualTo(repository.json("report").toString());
 
             Path main = repository.folder;

@@ -36,8 +36,29 @@ public record CommitLog(ReadView view) {
                 .sorted(Comparator.comparingLong(LinkedCommit::authored).reversed())
                 .limit(limit)
                 .toList();
+        return entries(checkpoints, others, links).stream().limit(limit).toList();
+    }
+
+    /** All that is known of some commits, however old they are, and the newest checkpoints at any others. Newest first. */
+    public List<LogEntry> of(Set<String> commits, int mostOthers) {
+        List<Checkpoint> all = view.ledger(ledger -> Checkpoint.newest(ledger, Integer.MAX_VALUE));
+        Links links = view.allLinks().links();
+        List<Checkpoint> checkpoints = Stream.concat(
+                        all.stream().filter(checkpoint -> commits.contains(checkpoint.sha())),
+                        all.stream().filter(checkpoint -> !commits.contains(checkpoint.sha())).limit(mostOthers))
+                .toList();
+        Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
+        List<LinkedCommit> others = commits.stream()
+                .filter(sha -> !captured.contains(sha))
+                .flatMap(sha -> Stream.ofNullable(links.commits().get(sha)))
+                .toList();
+        return entries(checkpoints, others, links);
+    }
+
+    /** {@code others} are commits without a checkpoint. */
+    private List<LogEntry> entries(List<Checkpoint> checkpoints, List<LinkedCommit> others, Links links) {
         Map<String, String> subjects = view.repository()
-                .subjects(Stream.concat(captured.stream(), others.stream().map(LinkedCommit::sha))
+                .subjects(Stream.concat(checkpoints.stream().map(Checkpoint::sha).distinct(), others.stream().map(LinkedCommit::sha))
                         .toList());
         Map<String, String> authors =
                 view.repository().authors(others.stream().map(LinkedCommit::sha).toList());
@@ -65,7 +86,6 @@ public record CommitLog(ReadView view) {
             }
             return entries.stream()
                     .sorted(Comparator.comparing(LogEntry::time).reversed())
-                    .limit(limit)
                     .toList();
         });
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.RekalException;
+import rekal.capture.git.AuthorNames;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Activity;
@@ -36,11 +37,12 @@ public record Reports(ReadView view, Path folder) {
         Repository repository = view.repository();
         Store store = Store.of(repository);
         AsyncTask<Ancestry> walking = AsyncTask.start(() -> new Ancestry(repository));
+        AsyncTask<String> naming = AsyncTask.start(() -> subject(author, walking.result()));
         // The ledger takes as long to open as a long history takes to add up.
         AsyncTask<Activity> activity = AsyncTask.start(() -> view.ledger(ledger ->
-                Activity.of(ledger, email -> author == null || walking.result().isSamePerson(email, author.strip()))));
+                Activity.of(ledger, email -> author == null || walking.result().isSamePerson(email, naming.result()))));
         Ancestry ancestry = walking.result();
-        String subject = subject(author, ancestry);
+        String subject = naming.result();
         int[] own = ancestry.commitsOf(subject);
         try (FileMutex.Held _ = store.lock(Store.Lock.REPORTS).exclusive();
                 Profile profile = profile(subject)) {
@@ -92,11 +94,22 @@ public record Reports(ReadView view, Path folder) {
         return new ReportState(profile.subject(), state, profile.lastSha(), profile.lastAnalyzed(), unread, rewritten);
     }
 
-    private static String subject(@Nullable String author, Ancestry ancestry) {
-        if (author != null && author.indexOf('@') < 1) {
-            throw new RekalException("--author takes a whole email address. 'git shortlog -se' lists them.");
+    private String subject(@Nullable String author, Ancestry ancestry) {
+        if (author == null) {
+            return Ancestry.EVERYONE;
         }
-        return author == null ? Ancestry.EVERYONE : ancestry.canonical(author.strip());
+        if (author.indexOf('@') > 0) {
+            return ancestry.canonical(author.strip());
+        }
+        List<String> addresses = new AuthorNames(view.repository())
+                .named(author).stream().map(ancestry::canonical).distinct().toList();
+        if (addresses.size() == 1) {
+            return addresses.getFirst();
+        }
+        throw new RekalException(
+                addresses.isEmpty()
+                        ? "--author takes a whole email address, or an author's name. 'git shortlog -se' lists them."
+                        : "'" + author + "' may be " + String.join(" or ", addresses) + ". Give one of those addresses.");
     }
 
     private Profile profile(String subject) {

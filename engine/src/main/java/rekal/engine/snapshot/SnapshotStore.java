@@ -205,11 +205,7 @@ public final class SnapshotStore {
 
     /** The patch between two trees, each a snapshot's or one of the user's commits. */
     String patch(String from, String to) {
-        Environment both = objects.environment()
-                .with(Map.of(
-                        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-                        JsonText.write(repository.commonDir().resolve("objects").toString())));
-        Git.Result diff = objects.in(new Git(both))
+        Git.Result diff = withTheUsersObjects()
                 .with("-c", "core.quotePath=false")
                 .run("diff-tree", "-r", "--patch", "--find-renames", from, to);
         if (!diff.succeeded()) {
@@ -223,6 +219,21 @@ public final class SnapshotStore {
                             .collect(Collectors.joining(" && ")));
         }
         return diff.output();
+    }
+
+    /** The text of one of a tree's files. */
+    Optional<String> text(String tree, String path) {
+        return Optional.of(withTheUsersObjects().run("cat-file", "blob", tree + ":" + path))
+                .filter(Git.Result::succeeded)
+                .map(Git.Result::output);
+    }
+
+    private Git withTheUsersObjects() {
+        Environment both = objects.environment()
+                .with(Map.of(
+                        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+                        JsonText.write(repository.commonDir().resolve("objects").toString())));
+        return objects.in(new Git(both));
     }
 
     /** Deletes snapshots, and every file that no other has. Hold the lock. */

@@ -211,6 +211,13 @@ public final class Snapshots {
         }
     }
 
+    /** Empty if the snapshot has no such file. */
+    public Optional<String> text(Frozen frozen, String path) {
+        try (FileMutex.Held _ = store.lock()) {
+            return store.text(frozen.tree(), path);
+        }
+    }
+
     /** Each point is a snapshot, a checkpoint or a commit. With no second, it is the work tree as it is now. */
     public Difference diff(String from, @Nullable String to, ReadView view) {
         try (FileMutex.Held _ = store.lock()) {

@@ -4,10 +4,13 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
@@ -34,6 +37,34 @@ public record Sources(Repository repository) {
                         "HEAD",
                         "--branches",
                         "--"));
+    }
+
+    /** The branch that is checked out; empty if HEAD is detached or has no commit. */
+    public Optional<String> branch() {
+        return repository.head(Instant.EPOCH).map(CommitPoint::branch);
+    }
+
+    /** For the newest commits that HEAD does not have, a branch that has each. */
+    public Map<String, String> otherBranches(int limit) {
+        // Only 'log' can name a commit's source.
+        return repository
+                .git()
+                .run(
+                        "log",
+                        "--no-show-signature",
+                        "--ignore-missing",
+                        "--author-date-order",
+                        "--max-count=" + limit,
+                        "--format=%H %S",
+                        "--branches",
+                        "--not",
+                        "HEAD",
+                        "--")
+                .lines()
+                .stream()
+                .map(line -> line.split(" ", 2))
+                .filter(fields -> fields.length == 2)
+                .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1]));
     }
 
     /** Those of some commits that still exist. */
