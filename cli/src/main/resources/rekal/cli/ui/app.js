@@ -38,7 +38,9 @@ async function show() {
 }
 
 function step(direction) {
-  const stops = [...main.querySelectorAll(".stop")].filter((stop) => stop.checkVisibility() && !stop.closest(".session aside"));
+  const stops = [...main.querySelectorAll(".stop")].filter(
+    (stop) => stop.checkVisibility() && !stop.closest(".session aside"),
+  );
   const top = document.getElementById("bar").offsetHeight;
   const place = document.activeElement.getBoundingClientRect();
   const at =

@@ -55,7 +55,10 @@ function diff(changes, source) {
         change.cut &&
           notice(
             "The rest is too long to show",
-            change.linked && [h("a", { href: route("file", { id: change.path, at: source.at }) }, "Open the file"), ". "],
+            change.linked && [
+              h("a", { href: route("file", { id: change.path, at: source.at }) }, "Open the file"),
+              ". ",
+            ],
             source.at ? "'git show' has all of it." : "'rekal diff' has all of it.",
           ),
       ],

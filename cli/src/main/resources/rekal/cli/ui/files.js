@@ -58,7 +58,14 @@ function explanation({ why, origin, detours }, line) {
       h(
         ".facts.origin",
         null,
-        h("span", null, "Grew from a line of ", h("a", { href: route("commit", { id: origin.commit }) }, h("span.hash", null, origin.commit.slice(0, 7))), " ", origin.subject),
+        h(
+          "span",
+          null,
+          "Grew from a line of ",
+          h("a", { href: route("commit", { id: origin.commit }) }, h("span.hash", null, origin.commit.slice(0, 7))),
+          " ",
+          origin.subject,
+        ),
       ),
     reasons(why),
     why.sessions.length > 0
@@ -69,7 +76,11 @@ function explanation({ why, origin, detours }, line) {
             why.asked > 0 && "It was typed by hand, or its conversation was not captured or shared.",
           ),
           near && [
-            h("h4", null, detours[near.session_id] ? "A session wrote the line that it grew from" : "A session that came close"),
+            h(
+              "h4",
+              null,
+              detours[near.session_id] ? "A session wrote the line that it grew from" : "A session that came close",
+            ),
             madeBy(near),
           ],
         ],

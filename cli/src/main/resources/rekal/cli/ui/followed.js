@@ -1,6 +1,10 @@
 // Finds a line of an earlier text in a later one.
 
-const linesOf = (text) => text.trimEnd().split("\n").map((line) => line.trim());
+const linesOf = (text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.trim());
 const placesOf = (lines) => Map.groupBy(lines.keys(), (at) => lines[at]);
 
 /**

@@ -112,8 +112,17 @@ export async function report({ period = "month", author = "" }) {
       onchange: change("author"),
     }),
   );
-  const { report: answer, branch, present, failure } = await ask("report", { period, author }).catch((failure) => ({ failure }));
-  const heading = h("h1", null, author ? `The work of ${answer?.subject ?? author}` : "How this repository's code gets made");
+  const {
+    report: answer,
+    branch,
+    present,
+    failure,
+  } = await ask("report", { period, author }).catch((failure) => ({ failure }));
+  const heading = h(
+    "h1",
+    null,
+    author ? `The work of ${answer?.subject ?? author}` : "How this repository's code gets made",
+  );
   if (!answer?.periods.length) {
     return {
       title: "Report",
@@ -130,8 +139,14 @@ export async function report({ period = "month", author = "" }) {
   const content = [
     heading,
     facts(
-      h("span.branch", null, `The history of ${branch ?? "the detached HEAD"}`, answer.head && [", up to ", hash(answer.head)]),
-      answer.partial_commits > 0 && `This clone lacks the files of ${count(answer.partial_commits, "commit")}, whose lines are not counted.`,
+      h(
+        "span.branch",
+        null,
+        `The history of ${branch ?? "the detached HEAD"}`,
+        answer.head && [", up to ", hash(answer.head)],
+      ),
+      answer.partial_commits > 0 &&
+        `This clone lacks the files of ${count(answer.partial_commits, "commit")}, whose lines are not counted.`,
     ),
     facts("These figures describe work, and do not rate people. Agents' lines are those with a captured session."),
     controls,

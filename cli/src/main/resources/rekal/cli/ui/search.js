@@ -57,7 +57,9 @@ function results({ found, highlights, made, leading, trailing, advice }, state, 
   const commits = (hashes) => hashes.map((sha) => commitHit(found.commits.find(({ commit }) => commit === sha)));
   const remarks = [
     ...found.corrections.map(({ typed, meant, applied }) =>
-      applied ? `“${typed}” occurs nowhere; searched for “${meant}”.` : `“${typed}” occurs nowhere. Did you mean “${meant}”?`,
+      applied
+        ? `“${typed}” occurs nowhere; searched for “${meant}”.`
+        : `“${typed}” occurs nowhere. Did you mean “${meant}”?`,
     ),
     ...found.notes.map(sentence),
   ];

@@ -34,7 +34,14 @@ function body(turn) {
   if (!lossOf(turn)) return turn.role === "human" ? typed(turn.content) : markdown(turn.content);
   const [caption, ...cited] = wordsOf(turn).split("\n- ");
   return (
-    cited.length > 0 && [facts(caption), h(".prose", null, cited.map((statement) => h("blockquote", null, snippet(statement))))]
+    cited.length > 0 && [
+      facts(caption),
+      h(
+        ".prose",
+        null,
+        cited.map((statement) => h("blockquote", null, snippet(statement))),
+      ),
+    ]
   );
 }
 
@@ -147,7 +154,11 @@ export async function session({ id, turn: wanted, quote, call }) {
   }
 
   const isBlank = (turn) =>
-    lossOf(turn) && !wordsOf(turn) && `${turn.index}` !== wanted && !callsAfter.has(turn.index) && !eventsAfter.has(turn.index);
+    lossOf(turn) &&
+    !wordsOf(turn) &&
+    `${turn.index}` !== wanted &&
+    !callsAfter.has(turn.index) &&
+    !eventsAfter.has(turn.index);
 
   /** One line stands for a run of turns of which nothing is left. It is given at the first of them. */
   function blanks(at) {
