@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Needs;
@@ -52,7 +51,7 @@ class PageAsCommandsIT {
         timeline.writes(session, "Retry.java", Timeline.RETRY);
         timeline.writes(session, "gone.txt", "a line that the next commit but one deletes\n");
         retry = timeline.commit("Retry");
-        timeline.next(session).human("Now remember the accounts").assistant("I have read the code.\n\n" + REASON);
+        timeline.next(session).human(REASON).assistant("I have read the code.");
         timeline.writes(session, "Cache.java", Timeline.CACHE);
         timeline.next(session).assistant("Two are left:\n\n3. the <b>third</b>\n7. the seventh");
         cache = timeline.commit("Cache");
@@ -87,6 +86,15 @@ class PageAsCommandsIT {
     @AfterAll
     static void close() {
         Optional.ofNullable(page).ifPresent(OpenPage::close);
+    }
+
+    /** Chromium's own window cannot be as narrow as a phone. */
+    private static void narrowTo(int width) {
+        page.browser()
+                .driver()
+                .executeCdpCommand(
+                        "Emulation.setDeviceMetricsOverride",
+                        Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
     }
 
     private static String settled() {
@@ -138,14 +146,16 @@ class PageAsCommandsIT {
                         + ".querySelector('a').click()");
         assertThat(page.find(".turn.linked mark").getText()).contains("because the bank allows");
 
-        Dimension wide = page.browser().driver().manage().window().getSize();
         try {
-            page.browser().driver().manage().window().setSize(new Dimension(960, 800));
-            page.browser().await("innerWidth < 992");
+            narrowTo(960);
             page.find(".outline-switch").click();
-            assertThat(page.find("aside").getText()).contains("Now remember the accounts", "Cache.java", "rekal resume");
+            assertThat(page.find("aside").getText()).contains("We keep accounts", "Cache.java", "rekal resume");
+
+            narrowTo(390);
+            assertThat(page.browser().value("document.documentElement.scrollWidth <= document.documentElement.clientWidth"))
+                    .isEqualTo("true");
         } finally {
-            page.browser().driver().manage().window().setSize(wide);
+            page.browser().driver().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
         }
     }
 

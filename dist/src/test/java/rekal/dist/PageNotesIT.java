@@ -20,10 +20,14 @@ class PageNotesIT {
         try (OpenPage page = OpenPage.of(directory, sandbox -> sandbox.commit("README"))) {
             page.sandbox().git("config", "rekal.wait", "1");
             UnreportedWork.whileACommitWaits(page.sandbox(), () -> {
-                page.open("file?id=README");
+                page.open("file?id=README&line=1");
+                assertThat(page.find(".why:has(.close)").getText())
+                        .contains("not known yet")
+                        .doesNotContain("typed by hand");
                 assertThat(page.find("#notes p").getText()).isEqualTo(UnreportedWork.NOTE);
             });
 
+            page.sandbox().git("config", "rekal.wait", "60");
             UnreportedWork work = UnreportedWork.commit(page.sandbox(), "heron");
             page.open("file?id=heron.txt&line=1");
             assertThat(page.find(".why:has(.close)").getText()).contains(work.reason());

@@ -56,7 +56,7 @@ record CodePages(ReadView view) {
     private record Change(
             String path, int added, int removed, List<String> remarks, boolean linked, List<String> lines, boolean cut) {}
 
-    private record CommitPage(Commit commit, WhyView why, List<Change> changes) {}
+    private record CommitPage(Commit commit, WhyView why, List<Change> changes, boolean waiting) {}
 
     /**
      * A file, with the session of each line.
@@ -74,8 +74,13 @@ record CodePages(ReadView view) {
             @Nullable String now,
             @Nullable String frozen) {}
 
-    /** {@code detours} tells, by the id of a session, how the line that it wrote became this one. */
-    private record LinePage(WhyView why, WhyAnswer.@Nullable Origin origin, Map<String, String> detours) {}
+    /**
+     * The reasons for a line.
+     *
+     * @param detours by the id of a session, how the line that it wrote became this one
+     * @param waiting whether some commits are not captured yet, so that finding no session proves nothing
+     */
+    private record LinePage(WhyView why, WhyAnswer.@Nullable Origin origin, Map<String, String> detours, boolean waiting) {}
 
     private record Changed(boolean changed) {}
 
@@ -98,7 +103,8 @@ record CodePages(ReadView view) {
         return new CommitPage(
                 Commit.of(sources.commits(List.of(sha)).getFirst()),
                 WhyView.of(new Explainer(view).answer(new WhyRequest(sha, null, Integer.MAX_VALUE))),
-                changes(FileDiff.allIn(sources.patch(sha)), FileDiff::hasText));
+                changes(FileDiff.allIn(sources.patch(sha)), FileDiff::hasText),
+                view.lacksCommits());
     }
 
     private List<Change> changes(List<FileDiff> files, Predicate<FileDiff> linked) {
@@ -169,7 +175,8 @@ record CodePages(ReadView view) {
                 WhyView.of(answer),
                 answer.origin(),
                 answer.detours().entrySet().stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, detour -> WhyText.describe(detour.getValue()))));
+                        .collect(Collectors.toMap(Map.Entry::getKey, detour -> WhyText.describe(detour.getValue()))),
+                view.lacksCommits());
     }
 
     private String placeOf(String path, @Nullable String at) {

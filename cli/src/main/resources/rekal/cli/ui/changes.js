@@ -10,6 +10,7 @@ import {
   maker,
   moment,
   notice,
+  notKnownYet,
   quote,
   reasons,
   remember,
@@ -71,21 +72,22 @@ function diff(changes, source) {
 }
 
 export async function commit({ id }) {
-  const { commit: shown, why, changes } = await ask("commit", { id });
+  const { commit: shown, why, changes, waiting } = await ask("commit", { id });
+  const noSession = waiting
+    ? notKnownYet("commit")
+    : notice(
+        "No recorded session made this commit",
+        "If it is a teammate's, ",
+        h("code", null, "rekal sync"),
+        " may bring one.",
+      );
   const content = [
     h("h1", null, shown.subject),
     facts(h("span.hash", null, shown.sha.slice(0, 12)), shown.author, moment(shown.ts)),
     shown.body && h("p.raw.message", null, shown.body),
     h("h2", null, "Why"),
     reasons(why),
-    why.sessions.length > 0
-      ? why.sessions.map((source) => maker(source))
-      : notice(
-          "No recorded session made this commit",
-          "If it is a teammate's, ",
-          h("code", null, "rekal sync"),
-          " may bring one.",
-        ),
+    why.sessions.length > 0 ? why.sessions.map((source) => maker(source)) : noSession,
     diff(changes, { at: shown.sha }),
   ];
   return { title: shown.subject, content };

@@ -9,6 +9,7 @@ import {
   labelled,
   notice,
   remember,
+  route,
   select,
   sentence,
   shortId,
@@ -68,7 +69,9 @@ function otherWork({ pieces, lines }) {
   return (
     others.length > 0 && [
       h("h4", null, "Other work"),
-      others.map((piece) => h("p", null, hash(piece.commits.at(-1)), " ", standing(piece), piece.heading)),
+      others.map((piece) =>
+        h("p", null, standing(piece), h("a", { href: route("commit", { id: piece.commits.at(-1) }) }, piece.heading)),
+      ),
     ]
   );
 }

@@ -91,6 +91,8 @@ export const notice = (title, ...advice) =>
   h(".notice", { role: "status" }, h("strong", null, title), h("p", null, advice));
 /** A message of the command line, which starts in lower case. */
 export const sentence = (text) => text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+export const notKnownYet = (what) =>
+  notice(`It is not known yet whether a session made this ${what}`, "'rekal checkpoint' waits for the capture.");
 export const loading = (what) => h(".notice.loading", { role: "status" }, what);
 export const hash = (sha) => h("a.hash", { href: route("commit", { id: sha }) }, sha.slice(0, 7));
 

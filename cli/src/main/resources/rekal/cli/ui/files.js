@@ -1,5 +1,19 @@
 // The list of files, and a file with each line's session in the gutter.
-import { ask, count, facts, fill, h, hash, loading, maker, notice, reasons, remember, route } from "./dom.js";
+import {
+  ask,
+  count,
+  facts,
+  fill,
+  h,
+  hash,
+  loading,
+  maker,
+  notice,
+  notKnownYet,
+  reasons,
+  remember,
+  route,
+} from "./dom.js";
 import { followed } from "./followed.js";
 import { coloured } from "./markdown.js";
 
@@ -48,7 +62,17 @@ export async function files({ q = "" }) {
   return { title: "Files", content: [input, list], shown: () => input.focus({ preventScroll: true }) };
 }
 
-function explanation({ why, origin, detours }, line) {
+function noSession(why, waiting) {
+  if (why.asked === 0) return notice("This line is blank");
+  return waiting
+    ? notKnownYet("line")
+    : notice(
+        "No recorded session wrote this line",
+        "It was typed by hand, or its conversation was not captured or shared.",
+      );
+}
+
+function explanation({ why, origin, detours, waiting }, line) {
   const madeBy = (source) => maker(source, detours[source.session_id]);
   const [near] = why.nearby;
   return [
@@ -71,10 +95,7 @@ function explanation({ why, origin, detours }, line) {
     why.sessions.length > 0
       ? why.sessions.map(madeBy)
       : [
-          notice(
-            why.asked > 0 ? "No recorded session wrote this line" : "This line is blank",
-            why.asked > 0 && "It was typed by hand, or its conversation was not captured or shared.",
-          ),
+          noSession(why, waiting),
           near && [
             h(
               "h4",

@@ -107,7 +107,7 @@ export async function report({ period = "month", author = "" }) {
     h("input", {
       type: "search",
       value: author,
-      placeholder: "An author's name or address",
+      placeholder: "Author",
       "aria-label": "An author's name or address",
       onchange: change("author"),
     }),

@@ -35,11 +35,11 @@ function body(turn) {
   const [caption, ...cited] = wordsOf(turn).split("\n- ");
   return (
     cited.length > 0 && [
-      facts(caption),
+      h(".dim.caption", null, caption),
       h(
         ".prose",
         null,
-        cited.map((statement) => h("blockquote", null, snippet(statement))),
+        cited.map((statement) => h("blockquote.cited", null, snippet(statement))),
       ),
     ]
   );
