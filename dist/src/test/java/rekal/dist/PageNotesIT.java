@@ -16,16 +16,26 @@ class PageNotesIT {
     Path directory;
 
     @Test
-    void aCommitThatIsNotCapturedYetIsNamedAboveTheView() {
+    void aCommitThatNoHookReportedIsCapturedOrNamedAboveTheView() {
         try (OpenPage page = OpenPage.of(directory, sandbox -> sandbox.commit("README"))) {
             page.sandbox().git("config", "rekal.wait", "1");
             UnreportedWork.whileACommitWaits(page.sandbox(), () -> {
-                page.open("file?id=README");
+                page.open("file?id=README&line=1");
+                assertThat(page.find(".why:has(.close)").getText())
+                        .contains("not known yet")
+                        .doesNotContain("typed by hand");
                 assertThat(page.find("#notes p").getText()).isEqualTo(UnreportedWork.NOTE);
             });
 
-            page.open("file?id=README");
+            page.sandbox().git("config", "rekal.wait", "60");
+            UnreportedWork work = UnreportedWork.commit(page.sandbox(), "heron");
+            page.open("file?id=heron.txt&line=1");
+            assertThat(page.find(".why:has(.close)").getText()).contains(work.reason());
             assertThat(page.texts("#notes p")).isEmpty();
+
+            UnreportedWork.commit(page.sandbox(), "egret");
+            page.open("report");
+            assertThat(page.texts(".tile")).contains("67%written by agents");
         }
     }
 }
