@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.FileState;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.KnownRecords;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
@@ -128,8 +129,12 @@ final class BatchBuilder {
         List<Event> events = copies.withoutCopies(reading);
         int lastKnown = lastKnownTurn(events);
         startSessions(events, reading.fileHash());
+        ForgottenHere forgotten = context.scrubber().forgotten();
+        if (lastKnown >= 0) {
+            events = new LostExchanges(known, forgotten, onlyInOrder).keepOut(events, reading.isRetold());
+        }
         if (reading.isRetold()) {
-            events = new MissedTurns(context.ledger(), known, sessions, onlyInOrder).place(events, lastKnown);
+            events = new MissedTurns(context.ledger(), known, sessions, forgotten, onlyInOrder).place(events, lastKnown);
             startSessions(events.stream().filter(MissedTurns::isMoved).toList(), "");
         }
         boolean complete = true;
@@ -148,6 +153,7 @@ final class BatchBuilder {
     private boolean isOutOfOrder(Event event) {
         return event instanceof Event.Keyed keyed
                 && onlyInOrder.contains(keyed.key())
+                && known.sessionOf(keyed.key()) == null
                 && !(event instanceof Event.Repeat)
                 && !MissedTurns.isMoved(event);
     }

@@ -182,6 +182,10 @@ public final class ForgottenHere {
         return row.recordKey().filter(records::lostAll).isPresent();
     }
 
+    public boolean lostAll(UUID recordKey) {
+        return records.lostAll(recordKey);
+    }
+
     /** Whether any of it was. */
     public boolean lostText(LedgerRow row) {
         return row.recordKey().filter(records::lostText).isPresent();

@@ -16,6 +16,9 @@ public record SessionRef(
     /** The source of a session that is no known agent's. */
     public static final String IMPORTED = "import";
 
+    /** Starts the native id of a session that holds turns which an earlier reader missed in its parent. */
+    public static final String MISSED = "missed-";
+
     public boolean isSubagent() {
         return parentId != null;
     }

@@ -64,6 +64,9 @@ final class Exchanges {
     /** In exchanges that worked both here and elsewhere, the replies about the work elsewhere, and what may be such. */
     private final BitSet replies = new BitSet();
 
+    /** In exchanges that worked in both places, the turns that go with a change elsewhere, prompts too. */
+    private final BitSet ledElsewhere = new BitSet();
+
     private int firstElsewhere = Integer.MAX_VALUE;
 
     /**
@@ -217,6 +220,7 @@ final class Exchanges {
                     ? changes.lastEntry().getValue().getLast().isElsewhere()
                     : isElsewhere(next.getValue());
             replies.set(turn, elsewhere && !prompts.get(turn));
+            ledElsewhere.set(turn, elsewhere);
         }
     }
 
@@ -248,6 +252,11 @@ final class Exchanges {
     /** Whether a turn was rewound or is unrelated, or is a summary that retells such a one. */
     boolean withdraws(int turn, boolean isSummary) {
         return turn >= 0 && (isSummary ? withdrawn.previousSetBit(turn) >= 0 : withdrawn.get(turn));
+    }
+
+    /** Whether a reply would stay behind if it came right after a turn. */
+    boolean withholdsAReplyAfter(int turn) {
+        return withholds(turn, false) || ledElsewhere.get(turn);
     }
 
     /** Whether a turn stays behind. A summary does if anything before it does, since it retells all that. */

@@ -28,6 +28,7 @@ import rekal.capture.ledger.Table;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
+import rekal.capture.session.SessionRef;
 import rekal.capture.session.Titles;
 import rekal.engine.migration.MisreadRows;
 
@@ -103,7 +104,12 @@ final class Gate {
             if (member.equals(story.family().root())) {
                 pass(own, free.and(row -> isTold(story, exchanges, row)), subjects, passing);
             } else if (!isPrivate(own)) {
-                pass(own, free.and(row -> isTold(story, exchanges, member, row.epochMillis())), subjects, passing);
+                Predicate<LedgerRow> told = free.and(row -> isTold(story, exchanges, member, row.epochMillis()));
+                if (member.nativeId().startsWith(SessionRef.MISSED)) {
+                    List<LedgerRow> turns = requireNonNull(rows.get(story.family().root().id())).latestTurns();
+                    told = told.and(row -> !staysWithANeighbour(story.session().turnAt(row.epochMillis()), turns, exchanges));
+                }
+                pass(own, told, subjects, passing);
             }
         }
         return passing;
@@ -207,6 +213,22 @@ final class Gate {
         return story.covers(subagent, millis)
                 && !exchanges.isClosed(story.startOf(subagent))
                 && !exchanges.isClosed(story.session().turnAt(millis));
+    }
+
+    /**
+     * Whether a turn that was missed in a session is kept back by the stored turns around it. Its time puts it after {@code
+     * last}, or after any other turn that has the same time as that one.
+     */
+    private boolean staysWithANeighbour(int last, List<LedgerRow> turns, Exchanges exchanges) {
+        Set<Long> times = turns.stream()
+                .filter(turn -> turn.turnIndex() == last)
+                .map(LedgerRow::epochMillis)
+                .collect(Collectors.toSet());
+        return turns.stream()
+                .filter(turn -> times.contains(turn.epochMillis()) || turn.turnIndex() == last + 1)
+                .anyMatch(turn -> forgotten.lostAll(turn)
+                        || (!(turn.turnIndex() > last && turn.hasRole(Role.HUMAN))
+                                && exchanges.withholdsAReplyAfter(turn.turnIndex())));
     }
 
     /**
