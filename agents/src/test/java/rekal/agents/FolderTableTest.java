@@ -116,10 +116,14 @@ class FolderTableTest extends ReaderTestCase {
         fixtures.write(".pi/agent/settings.json", "{'sessionDir':'~/kept'}");
         assertThat(read().turns()).isEqualTo(Fixtures.TURNS);
         assertThat(read().problems()).isEmpty();
+    }
 
-        move(home("kept/1_pi-1.jsonl"), fixtures.folder.resolve(".pi/logs/1_pi-1.jsonl"));
-        Sandbox.write(fixtures.folder.resolve(".pi/settings.json"), "{\"sessionDir\":\".pi/logs\"}");
-        assertThat(readAnew().turns()).isEqualTo(Fixtures.TURNS);
+    @ParameterizedTest
+    @ValueSource(strings = {".pi/logs", "sessions", "..", "~/kept"})
+    void aRepositorysOwnSettingNamesNothing(String folder) {
+        Sandbox.write(fixtures.folder.resolve(".pi/settings.json"), "{\"sessionDir\":\"" + folder + "\"}");
+
+        assertThat(folders(Agents.named("pi").orElseThrow())).containsExactly(home(".pi/agent/sessions"));
     }
 
     @ParameterizedTest
