@@ -45,13 +45,17 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
             Optional<TimedRecords.Timed> original = timed(event).flatMap(own -> take(own, unused, originals));
             if (original.isPresent()) {
                 originals.add(original.get().session());
-                moments.add(original.get().epochMillis());
+                if (isFork || showsACopy(event, original.get())) {
+                    moments.add(original.get().epochMillis());
+                }
                 matched.add(event.key());
                 end = at + 1;
-            } else if (event instanceof Event.Turn turn
-                    && turn.time() != null
-                    && (matched.isEmpty() || (turn.role() == Role.HUMAN && !dialogs.contains(turn.key())))) {
-                break;
+            } else if (event instanceof Event.Turn turn) {
+                boolean isDialog = dialogs.contains(turn.key());
+                boolean endsAFork = turn.time() != null && (matched.isEmpty() || (turn.role() == Role.HUMAN && !isDialog));
+                if (endsAFork || (!isFork && !isDialog)) {
+                    break;
+                }
             }
         }
         // A script may start two sessions with one prompt at one moment. They do not stay in step.
@@ -70,6 +74,15 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
             }
         }
         return new CopiedOpening(matched, all);
+    }
+
+    /**
+     * Runs in parallel may act in the same second, so it takes the same words. Where the original has lost its words, it takes
+     * the same millisecond, or a copy would bring back what was forgotten.
+     */
+    private static boolean showsACopy(Event.Keyed event, TimedRecords.Timed original) {
+        return event instanceof Event.Turn turn
+                && (original.texts().contains(turn.text()) || original.epochMillis() % 1000 != 0);
     }
 
     /** Empty for an event that has no time, or that is told by its call. */

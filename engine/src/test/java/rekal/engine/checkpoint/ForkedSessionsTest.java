@@ -161,6 +161,26 @@ class ForkedSessionsTest extends Scenario {
         assertThat(prompts()).containsExactly("one|Cap it", "two|Cap it");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'Done.'",
+                "[{'type':'tool_use','id':'c','name':'Execute','input':{'command':'make'}}]"
+            })
+    void runsInParallelKeepTheirTurnsThoughTheyMeetAgain(String last) {
+        for (String id : List.of("one", "two")) {
+            fixtures.write(".factory/sessions/-repo/" + id + ".jsonl", """
+                    {'type':'session_start','id':'%1$s','cwd':'$ROOT'}
+                    {'type':'message','id':'1','timestamp':'2026-03-01T00:00:00Z','message':{'role':'user','content':'Cap it'}}
+                    {'type':'message','id':'2','timestamp':'2026-03-01T00:00:01Z','message':{'role':'assistant','content':[{'type':'tool_use','id':'b','name':'Execute','input':{'command':'ls %1$s'}}]}}
+                    {'type':'message','id':'3','timestamp':'2026-03-01T00:00:02Z','message':{'role':'assistant','content':'Way %1$s.'}}
+                    {'type':'message','id':'4','timestamp':'2026-03-01T00:00:03Z','message':{'role':'assistant','content':%2$s}}
+                    """.formatted(id, last));
+        }
+        assertThat(prompts()).containsExactly("one|Cap it", "two|Cap it");
+        assertThat(repository.rows("SELECT content FROM turns")).contains("Way one.", "Way two.");
+    }
+
     @Test
     void aForkIsKnownByItsTimesWhenItsOriginalsFileIsGone() {
         String copied = "{'type':'message','timestamp':'$TIME','message':{'role':'user','content':'Cap it'}}\n"
