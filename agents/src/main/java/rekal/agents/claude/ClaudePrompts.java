@@ -3,6 +3,7 @@ package rekal.agents.claude;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.PromptTree;
 import rekal.capture.json.Json;
@@ -65,7 +66,9 @@ final class ClaudePrompts {
     private static void relayed(ClaudeRecord record, Json content, String typed) {
         String words = TypedText.relayed(content);
         if (!words.isEmpty()) {
-            record.turn(typed.isEmpty() ? "0" : "relayed", Role.ASSISTANT, words);
+            UUID key = record.key(typed.isEmpty() ? "0" : "relayed", words);
+            record.events().onlyInOrder(key);
+            record.events().turn(key, Role.ASSISTANT, words);
         }
     }
 

@@ -237,7 +237,7 @@ final class CodexParser implements RecordParser {
         if (isImported()) {
             copy(key, ImportedTurns.roleOfPrompt(typed), typed);
         } else if (typed.isEmpty()) {
-            events().turn(key, Role.ASSISTANT, relayed);
+            relayed(key, relayed);
         } else {
             events().turn(key, session.isSubagent() && !isReplay() ? Role.ASSISTANT : Role.HUMAN, typed);
             relayed(relayed);
@@ -247,8 +247,13 @@ final class CodexParser implements RecordParser {
     /** Another agent's words are an assistant's. */
     private void relayed(String words) {
         if (!words.isEmpty()) {
-            events().turn(keys.counted("relayed", words), Role.ASSISTANT, words);
+            relayed(keys.counted("relayed", words), words);
         }
+    }
+
+    private void relayed(UUID key, String words) {
+        events().onlyInOrder(key);
+        events().turn(key, Role.ASSISTANT, words);
     }
 
     private boolean isImported() {

@@ -35,6 +35,7 @@ class RelayedMessagesTest extends ReaderTestCase {
 
         assertThat(read().turns())
                 .containsExactly("human|Start", "assistant|Use a lease.", "assistant|Use a lease.", "assistant|Use a lease.");
+        assertThat(read().onlyInOrder()).hasSize(3).containsOnly("Use a lease.");
         assertThat(read().undone()).isEmpty();
         assertThat(new ClaudeCode().reread(Role.HUMAN, message)).isEmpty();
     }

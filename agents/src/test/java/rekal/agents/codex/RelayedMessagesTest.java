@@ -28,6 +28,7 @@ class RelayedMessagesTest extends ReaderTestCase {
                 .item("agent_message", "content", List.of(object("text", ENVELOPE.replace("MESSAGE", "FINAL_ANSWER"))));
 
         assertThat(read().turns()).hasSize(4).containsOnly("assistant|Keep a < b.");
+        assertThat(read().onlyInOrder()).hasSize(4);
         assertThat(new Codex().reread(Role.HUMAN, DELEGATION)).isEmpty();
     }
 
