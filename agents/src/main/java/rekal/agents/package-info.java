@@ -5,8 +5,7 @@
  * <p>Each agent has one package below this, and no other code names it. To add an agent, write such a package and add
  * its class to {@code META-INF/services/rekal.agents.Agent} and its folders to {@code folders.tsv}.
  *
- * <p>May use {@code agents.events}, {@code agents.hooks}, {@code agents.settings} and {@code agents.writer}, and the
- * module {@code capture}.
+ * <p>May use {@code agents.hooks}, {@code agents.settings} and {@code agents.writer}, and the module {@code capture}.
  */
 @NullMarked
 package rekal.agents;

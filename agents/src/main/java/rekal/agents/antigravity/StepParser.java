@@ -12,7 +12,6 @@ import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import rekal.agents.InOrder;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.ShellCalls;
@@ -167,7 +166,7 @@ final class StepParser implements RecordParser {
     /** An outcome finds its call wherever it is stored, but a commit is tied to the latest turn. */
     private void endedLate(String call, Json step) {
         if (!ShellCalls.commitsOf("git commit", Outcome.OK, StepTools.output(step)).isEmpty()) {
-            new InOrder(Antigravity.SOURCE, tracker, path).markResult(call);
+            tracker.markResultInOrder(call);
         }
         ended(call, step);
     }

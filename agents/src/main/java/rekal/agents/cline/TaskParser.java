@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import rekal.agents.InOrder;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
@@ -42,7 +41,6 @@ final class TaskParser implements RecordParser {
     private record OpenCall(String id, String tool, List<ToolUse> untold) {}
 
     private final SessionTracker tracker;
-    private final InOrder inOrder;
     private final TaskUsage usage;
     private final TextCounts said = new TextCounts(Json.ABSENT);
 
@@ -52,7 +50,6 @@ final class TaskParser implements RecordParser {
     /** {@code listed} is the task's entry in the list of tasks, and {@code time} serves for messages that have none. */
     TaskParser(String id, Json listed, String folder, Instant time, Json state, EventSink sink) {
         tracker = new SessionTracker(Cline.SOURCE, id, folder, Json.ABSENT, sink);
-        inOrder = new InOrder(Cline.SOURCE, tracker, sink);
         usage = new TaskUsage(tracker, listed, state.get("counted"));
         tracker.moveTo(listed.text("cwdOnTaskInitialization"));
         tracker.at(time);
@@ -142,8 +139,8 @@ final class TaskParser implements RecordParser {
 
     private void ended(OpenCall call, String output) {
         if (!call.untold().isEmpty()) {
-            inOrder.call(call.id(), call.untold());
-            inOrder.markResult(call.id());
+            tracker.callInOrder(call.id(), call.untold());
+            tracker.markResultInOrder(call.id());
         }
         result(call.id(), output, false);
     }
@@ -190,7 +187,7 @@ final class TaskParser implements RecordParser {
     private void laterCall(String id, TaskText.Call call) {
         String words = SPEAKING.get(call.tool());
         if (words != null) {
-            inOrder.turn(id, Role.ASSISTANT, call.input().text(words));
+            tracker.turnInOrder(id, Role.ASSISTANT, call.input().text(words));
         } else {
             open.add(new OpenCall(id, call.tool(), uses(call.tool(), call.input())));
         }

@@ -143,6 +143,27 @@ public final class SessionTracker {
                         follows.isEmpty() ? null : key("record", follows));
     }
 
+    /** A turn that an earlier release did not read. A blank text is none. See {@link EventEmitter#onlyInOrder}. */
+    public void turnInOrder(String id, Role role, String text) {
+        if (!text.isBlank()) {
+            events().onlyInOrder(key("turn", id));
+            turn(id, role, text);
+        }
+    }
+
+    /** The same for a call. */
+    public void callInOrder(String id, List<ToolUse> uses) {
+        for (int at = 0; at < uses.size(); at++) {
+            events().onlyInOrder(key("call" + at, id));
+        }
+        call(id, uses);
+    }
+
+    /** Marks a call's result in the same way, before it is told. */
+    public void markResultInOrder(String id) {
+        events().onlyInOrder(key("result", id));
+    }
+
     /** The arguments may be an object, or JSON in a string. */
     public void call(String id, String tool, Json arguments) {
         Json given = Tools.parsed(arguments);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import rekal.agents.InOrder;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
@@ -15,7 +14,6 @@ import rekal.capture.session.Role;
 
 /** Tells the messages of a session of the older IDE. They have no times, and an answer is mostly a stub that names an {@link Execution}. */
 final class EditorHistory {
-    private final InOrder inOrder;
     private final SessionTracker tracker;
     private final PathTracker path;
     private final ExecutionFiles executions;
@@ -23,9 +21,8 @@ final class EditorHistory {
     private final TextCounts said = new TextCounts(Json.ABSENT);
     private String prompt = "";
 
-    EditorHistory(InOrder inOrder, PathTracker path, ExecutionFiles executions, Instant estimate) {
-        this.inOrder = inOrder;
-        tracker = inOrder.tracker();
+    EditorHistory(SessionTracker tracker, PathTracker path, ExecutionFiles executions, Instant estimate) {
+        this.tracker = tracker;
         this.path = path;
         this.executions = executions;
         this.estimate = estimate;
@@ -94,6 +91,6 @@ final class EditorHistory {
             tracker.turn(id, Role.ASSISTANT, stored);
         }
         tracker.usage(id, execution.model(), 0, 0, 0, 0);
-        execution.tellCalls(executionId, inOrder);
+        execution.tellCalls(executionId, tracker);
     }
 }

@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rekal.agents.InOrder;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
@@ -65,8 +64,7 @@ record Execution(Json log, Json chat) {
                 .collect(Collectors.joining("\n\n"));
     }
 
-    void tellCalls(String id, InOrder inOrder) {
-        SessionTracker tracker = inOrder.tracker();
+    void tellCalls(String id, SessionTracker tracker) {
         List<Json> actions = log.get("actions").items();
         for (int at = 0; at < actions.size(); at++) {
             Json action = actions.get(at);
@@ -79,8 +77,8 @@ record Execution(Json log, Json chat) {
             String call = id + "/" + requireNonNullElse(action.textOrNull("actionId"), Integer.toString(at));
             Json output = action.get("output");
             tracker.at(action.get("emittedAt"));
-            inOrder.call(call, uses);
-            inOrder.markResult(call);
+            tracker.callInOrder(call, uses);
+            tracker.markResultInOrder(call);
             tracker.result(
                     call,
                     Tools.outcome(state.matches("Rejected|Cancell?ed"), state.equals("Error") || output.number("exitCode") != 0),

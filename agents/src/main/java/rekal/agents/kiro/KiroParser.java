@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import rekal.agents.InOrder;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
@@ -96,7 +95,7 @@ final class KiroParser implements RecordParser {
         List<Json> items = record.get("history").items();
         if (items.stream().anyMatch(entry -> entry.get("message").isObject())) {
             ExecutionFiles executions = new ExecutionFiles(file.resolveSibling(""), tracker.folder());
-            new EditorHistory(new InOrder(Kiro.SOURCE, tracker, path), path, executions, estimate).tell(items);
+            new EditorHistory(tracker, path, executions, estimate).tell(items);
         } else {
             items.forEach(entry -> exchange(entry, history, record.get("model_info").textOrNull("model_id")));
         }

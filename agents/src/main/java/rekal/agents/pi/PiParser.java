@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import rekal.agents.InOrder;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
@@ -145,14 +144,13 @@ final class PiParser implements RecordParser {
 
     /** The calls that a tool made, such as a codemode script. They have no entries of their own, and no output but an error. */
     private void nestedCalls(String caller, Json nested) {
-        InOrder inOrder = new InOrder(Pi.SOURCE, tracker, path);
         List<Json> calls = (nested.isObject() ? nested.get("calls") : nested).items();
         for (int at = 0; at < calls.size(); at++) {
             Json call = calls.get(at);
             String id = caller + "/nested/" + at;
-            inOrder.call(id, Tools.uses(call.text("name"), Tools.parsed(call.get("arguments")), tracker.folder()));
+            tracker.callInOrder(id, Tools.uses(call.text("name"), Tools.parsed(call.get("arguments")), tracker.folder()));
             if (!call.text("status").equals("unfinished")) {
-                inOrder.markResult(id);
+                tracker.markResultInOrder(id);
                 tracker.result(id, Tools.outcome(false, call.text("status").equals("error")), call.text("error"));
             }
         }

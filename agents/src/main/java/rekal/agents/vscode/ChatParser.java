@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.agents.InOrder;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
@@ -113,7 +112,7 @@ final class ChatParser implements RecordParser {
         Json metadata = result.get("metadata");
         List<Json> parts = request.get("response").items();
         ChatQuestions questions =
-                new ChatQuestions(new InOrder(CopilotChat.SOURCE, tracker, path), request.text("requestId"), parts);
+                new ChatQuestions(tracker, request.text("requestId"), parts);
         if (metadata.get("toolCallRounds").items().isEmpty()) {
             questions.rest();
             shownParts(request.text("requestId"), parts);

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.agents.InOrder;
+import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Dialogs;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
@@ -27,13 +27,13 @@ final class ChatQuestions {
     /** With nobody there, the editor answers in the person's name. */
     private static final String NOBODY_THERE = "The user is not available to respond";
 
-    private final InOrder turns;
+    private final SessionTracker tracker;
     private final String request;
     private final List<Json> untold;
     private int told;
 
-    ChatQuestions(InOrder turns, String request, List<Json> parts) {
-        this.turns = turns;
+    ChatQuestions(SessionTracker tracker, String request, List<Json> parts) {
+        this.tracker = tracker;
         this.request = request;
         untold = parts.stream()
                 .filter(part -> KINDS.contains(part.text("kind")))
@@ -68,14 +68,14 @@ final class ChatQuestions {
         String id = request + "/" + told++;
         Json data = part.get("data");
         if (part.text("kind").equals("planReview")) {
-            turns.turn("plan " + id, Role.PLAN, part.text("content"));
-            turns.turn("answer " + id, Role.HUMAN, data.text("feedback"));
+            tracker.turnInOrder("plan " + id, Role.PLAN, part.text("content"));
+            tracker.turnInOrder("answer " + id, Role.HUMAN, data.text("feedback"));
             return;
         }
-        turns.turn("question " + id, Role.ASSISTANT, questions(part));
+        tracker.turnInOrder("question " + id, Role.ASSISTANT, questions(part));
         // What a terminal asks for may be a password.
         if (!part.get("autoReply").isTrue() && !part.get("terminalId").isText()) {
-            turns.turn("answer " + id, Role.HUMAN, answers((data.isPresent() ? data : answersInOutput).fields().values()));
+            tracker.turnInOrder("answer " + id, Role.HUMAN, answers((data.isPresent() ? data : answersInOutput).fields().values()));
         }
     }
 
