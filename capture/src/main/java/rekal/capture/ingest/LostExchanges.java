@@ -36,8 +36,8 @@ record LostExchanges(KnownRecords known, ForgottenHere forgotten, Set<UUID> only
             }
             String session = event.session().identity();
             if (event instanceof Event.Turn turn) {
-                KnownRecords.Turn stored = known.turn(turn.key());
-                if (stored != null && isLost(turn.key(), stored.content())) {
+                String stored = known.textOf(turn.key());
+                if (stored != null && isLost(turn.key(), stored)) {
                     afterALoss.add(session);
                 } else if (stored != null || (turn.role() == Role.HUMAN && !onlyInOrder.contains(turn.key()))) {
                     afterALoss.remove(session);

@@ -15,6 +15,7 @@ public final class KnownRecords {
 
     private final Map<UUID, String> sessionIds = new HashMap<>();
     private final Map<UUID, Turn> turns = new HashMap<>();
+    private final Map<UUID, String> erasedTurns = new HashMap<>();
     private final Map<UUID, Long> outputTokens = new HashMap<>();
 
     public KnownRecords(Ledger ledger, Collection<UUID> keys) {
@@ -42,12 +43,18 @@ public final class KnownRecords {
         // Most captures repeat no turn, and so need not read anyone's text.
         if (!turnKeys.isEmpty()) {
             ledger.forEach(
-                    "SELECT record_key, id, session_id, turn_index, content, revision FROM turn_records WHERE record_key IN "
-                            + Sql.amongKeys(turnKeys)
-                            + " AND record_key NOT IN (SELECT record_key FROM erasures WHERE record_key IS NOT NULL) ORDER BY revision",
-                    row -> turns.put(
-                            row.key(1),
-                            new Turn(row.text(2), row.text(3), row.integer(4), row.text(5), row.integer(6))));
+                    "SELECT record_key, id, session_id, turn_index, content, revision,"
+                            + " (record_key IN (SELECT record_key FROM erasures WHERE record_key IS NOT NULL))::INTEGER"
+                            + " FROM turn_records WHERE record_key IN " + Sql.amongKeys(turnKeys) + " ORDER BY revision",
+                    row -> {
+                        if (row.integer(7) == 0) {
+                            turns.put(
+                                    row.key(1),
+                                    new Turn(row.text(2), row.text(3), row.integer(4), row.text(5), row.integer(6)));
+                        } else {
+                            erasedTurns.put(row.key(1), row.text(5));
+                        }
+                    });
         }
     }
 
@@ -59,6 +66,12 @@ public final class KnownRecords {
     /** Null also for a turn that lost some of its text to {@code forget}, which no revision may bring back. */
     public @Nullable Turn turn(UUID key) {
         return turns.get(key);
+    }
+
+    /** What is left of a stored turn's text; null if no turn has the key. */
+    public @Nullable String textOf(UUID key) {
+        Turn turn = turns.get(key);
+        return turn == null ? erasedTurns.get(key) : turn.content();
     }
 
     public long outputTokens(UUID key) {

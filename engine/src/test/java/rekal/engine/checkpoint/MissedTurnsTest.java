@@ -84,7 +84,8 @@ class MissedTurnsTest extends TeamScenario {
     @Test
     void aSubagentsMissedTurnStaysOut() {
         ClaudeTranscript session = next(repository.claude()).human("Cap it");
-        captureAsBefore(next(session.subagent("a1")).human("Look").assistant("A walrus.").assistant("Seen."));
+        ClaudeTranscript subagent = next(session.subagent("a1")).human("Look").assistant("A walrus.");
+        captureAsBefore(next(subagent).assistant("Seen."));
         readAgain();
 
         assertThat(repository.rows("SELECT content FROM turns")).containsExactlyInAnyOrder("Cap it", "Look", "Seen.");
