@@ -24,7 +24,8 @@ public final class FolderTable {
 
     private static Map<String, List<String>> load() {
         Map<String, List<String>> rows = new HashMap<>();
-        for (String line : Resources.text(FolderTable.class, "folders.tsv").lines().toList()) {
+        for (String line :
+                Resources.text(FolderTable.class, "folders.tsv").lines().toList()) {
             if (!line.isEmpty() && !line.startsWith("#")) {
                 String[] columns = line.split("\t", 2);
                 rows.computeIfAbsent(columns[0], _ -> new ArrayList<>()).add(columns[1]);
@@ -89,13 +90,15 @@ public final class FolderTable {
         if (step.startsWith("$")) {
             return resolved(environment.variable(step.substring(1)), environment.in(from));
         }
-        return Stream.of(step.equals("~") ? environment.home() : from.resolve(step).normalize());
+        return Stream.of(
+                step.equals("~") ? environment.home() : from.resolve(step).normalize());
     }
 
     /** A value that is no path counts as not set. So does one with a line break, since paths are remembered one to a line. */
     private static Stream<Path> resolved(Optional<String> value, Environment environment) {
         try {
-            return value.filter(path -> !path.isBlank() && !path.contains("\n") && !path.contains("\r"))
+            return value
+                    .filter(path -> !path.isBlank() && !path.contains("\n") && !path.contains("\r"))
                     .map(environment::resolve)
                     .stream();
         } catch (InvalidPathException _) {

@@ -27,7 +27,8 @@ class DriftTest extends ReaderTestCase {
         }
         Findings findings = new Findings();
         findings.add(file, "");
-        Position end = Agents.named("claude-code").orElseThrow().read(findings.files().getFirst(), position, _ -> {});
+        Position end =
+                Agents.named("claude-code").orElseThrow().read(findings.files().getFirst(), position, _ -> {});
         position = end.withCursor(JsonText.parse(end.cursor().toString()));
         return position.drift();
     }
@@ -45,15 +46,14 @@ class DriftTest extends ReaderTestCase {
     void countsGoOnWhenTheReadingDoesAndTakeTheVersionFromOtherRecords() throws IOException {
         after("{'type':'memo','id':'1'}", "{'type':'user','version':'3.0.1','message':{'content':'Go'}}");
 
-        assertThat(after("{'type':'memo','note':'Keep it small'}")).map(DriftTest::summary).containsExactly("type=memo|2|true|3.0.1");
+        assertThat(after("{'type':'memo','note':'Keep it small'}"))
+                .map(DriftTest::summary)
+                .containsExactly("type=memo|2|true|3.0.1");
         assertThat(after()).map(DriftTest::summary).containsExactly("type=memo|2|true|3.0.1");
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {'type':'memo','text':'ok'}                                                        | type=memo                   | true
             {'type':'memo','deep':[{'down':'two words'}]}                                      | type=memo                   | true
             {'type':'memo','said':'直して'}                                                     | type=memo                   | true
@@ -70,10 +70,7 @@ class DriftTest extends ReaderTestCase {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             Modify | {'file_path':'a','old_string':'x','new_string':'y'} | the tool Modify
             Save   | {'filename':'a','contents':'y'}                     | the tool Save
             Batch  | {'changes':[{'path':'a','newText':'y'}]}            | the tool Batch
@@ -97,7 +94,8 @@ class DriftTest extends ReaderTestCase {
         String slip = "{'file_path':'a','new_str':'y'}";
         String emptying = "{'file_path':'a','old_string':'x','new_string':''}";
 
-        assertThat(after(call("3.0", "Edit", slip), call("3.0", "Edit", emptying))).isEmpty();
+        assertThat(after(call("3.0", "Edit", slip), call("3.0", "Edit", emptying)))
+                .isEmpty();
         assertThat(after(call("3.0", "Edit", slip))).isEmpty();
         assertThat(after(call("3.1", "Edit", slip))).map(Drift::version).containsExactly("3.1");
     }
@@ -138,7 +136,10 @@ class DriftTest extends ReaderTestCase {
     /** A count of a kind that today's table lists is what an earlier release leaves behind. */
     @Test
     void aCountGoesOnceTheReaderKnowsItsKind() throws IOException {
-        after("{'type':'memo','text':'Go'}", "{'type':'jot','text':'Go'}", call("3.0", "Save", "{'path':'a','content':'y'}"));
+        after(
+                "{'type':'memo','text':'Go'}",
+                "{'type':'jot','text':'Go'}",
+                call("3.0", "Save", "{'path':'a','content':'y'}"));
 
         position = position.mapTexts(text -> text.replace("memo", "last-prompt").replace("Save", "Write"));
 

@@ -78,8 +78,8 @@ class FolderTableTest extends ReaderTestCase {
         "kiro, .kiro, moved, KIRO_HOME, ~/moved",
         "kilo, .local/share/kilo/kilo.db, moved/my.sqlite, KILO_DB, ~/moved/my.sqlite"
     })
-    void aMovedFolderIsFoundAndItsVariableIsPassedOn(String agent, String from, String to, String variable, String value)
-            throws IOException {
+    void aMovedFolderIsFoundAndItsVariableIsPassedOn(
+            String agent, String from, String to, String variable, String value) throws IOException {
         fixtures.layouts().forEach((layout, files) -> {
             if (layout.startsWith(agent + " ")) {
                 files.get();
@@ -127,7 +127,8 @@ class FolderTableTest extends ReaderTestCase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{'sessionDir':", "{'sessionDir':7}", "{'sessionDir':'a\\u0000b'}", "{'sessionDir':'a\\nb'}"})
+    @ValueSource(
+            strings = {"{'sessionDir':", "{'sessionDir':7}", "{'sessionDir':'a\\u0000b'}", "{'sessionDir':'a\\nb'}"})
     void aSettingThatIsNoPathNamesNothing(String settings) {
         fixtures.write(".pi/agent/settings.json", settings);
 

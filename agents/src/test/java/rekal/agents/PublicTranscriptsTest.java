@@ -48,7 +48,9 @@ class PublicTranscriptsTest extends ReaderTestCase {
                         .as("%s", file)
                         .isEqualTo(agent);
                 assertThat(input.losses().damaged()).as("%s", file).isZero();
-                assertThat(input.losses().warnings()).as("%s", file).noneMatch(warning -> warning.contains("of the type"));
+                assertThat(input.losses().warnings())
+                        .as("%s", file)
+                        .noneMatch(warning -> warning.contains("of the type"));
             }
         }
 

@@ -40,7 +40,8 @@ class RenamedKindsTest extends ReaderTestCase {
         fixtures.layouts().get(layout).get();
         Agent agent = Agents.named(layout.split(" ")[0]).orElseThrow();
 
-        renaming.of(layout, agent, Sandbox.filesIn(fixtures.home), () -> find(agent).files());
+        renaming.of(
+                layout, agent, Sandbox.filesIn(fixtures.home), () -> find(agent).files());
 
         assertNothingIsSilent();
     }
@@ -113,7 +114,11 @@ class RenamedKindsTest extends ReaderTestCase {
                     CREATE TABLE part (id INTEGER PRIMARY KEY, message_id, session_id, data);
                     INSERT INTO session VALUES (`s`, `$ROOT`)""");
             for (int at = 0; at < messages.size(); at++) {
-                insert(database, "message VALUES (?, 's', " + at + ", ?)", "m" + at, messages.get(at).get("info"));
+                insert(
+                        database,
+                        "message VALUES (?, 's', " + at + ", ?)",
+                        "m" + at,
+                        messages.get(at).get("info"));
                 for (Json part : messages.get(at).get("parts").items()) {
                     insert(database, "part VALUES (NULL, ?, 's', ?)", "m" + at, part);
                 }
@@ -126,15 +131,20 @@ class RenamedKindsTest extends ReaderTestCase {
     private Path cursorDatabase(Json dump) throws SQLException {
         Path file = fixtures.cursorDatabase();
         try (Connection database = fixtures.open(file)) {
-            String id = Sandbox.unchecked(() -> Sqlite.idOf(find(Agents.named("cursor").orElseThrow())
-                            .files()
-                            .getFirst()
-                            .path())
-                    .orElseThrow());
+            String id = Sandbox.unchecked(
+                    () -> Sqlite.idOf(find(Agents.named("cursor").orElseThrow())
+                                    .files()
+                                    .getFirst()
+                                    .path())
+                            .orElseThrow());
             fixtures.sql(database, "DELETE FROM cursorDiskKV");
             insert(database, "cursorDiskKV VALUES (?, ?)", "composerData:" + id, dump.get("data"));
             for (Json bubble : dump.get("bubbles").items()) {
-                insert(database, "cursorDiskKV VALUES (?, ?)", "bubbleId:" + id + ":" + bubble.text("bubbleId"), bubble);
+                insert(
+                        database,
+                        "cursorDiskKV VALUES (?, ?)",
+                        "bubbleId:" + id + ":" + bubble.text("bubbleId"),
+                        bubble);
             }
         }
         return file;

@@ -51,7 +51,10 @@ final class Renaming {
         for (Path file : files) {
             originals.put(file, Files.readString(file, ISO_8859_1));
         }
-        originals.values().forEach(text -> KIND.matcher(text).results().map(MatchResult::group).forEach(kinds::add));
+        originals
+                .values()
+                .forEach(text ->
+                        KIND.matcher(text).results().map(MatchResult::group).forEach(kinds::add));
         Reading before = read(agent, transcripts.get());
         // In place of some kinds, a sample's publisher has put a remark, which is no name.
         before.alarms().stream()
@@ -121,7 +124,8 @@ final class Renaming {
         if (event instanceof Event.Turn turn) {
             content.put(turn.key(), turn.text());
         } else if (event instanceof Event.ToolCall call && call.use().edit()) {
-            content.put(call.key(), call.use().path() + "|" + call.use().written().text());
+            content.put(
+                    call.key(), call.use().path() + "|" + call.use().written().text());
         }
     }
 

@@ -25,7 +25,8 @@ import rekal.testkit.Timeline;
 @Tag("long")
 @Needs({"chromium", "chromedriver"})
 class PageAsCommandsIT {
-    private static final String REASON = "We keep accounts for thirty seconds, because the bank allows two calls a minute.";
+    private static final String REASON =
+            "We keep accounts for thirty seconds, because the bank allows two calls a minute.";
     private static final String FIRST_BLOCK = "if (first) {\n    ringTheFirstBell();\n}\n";
     private static final String SECOND_BLOCK = "if (second) {\n    ringTheSecondBell();\n}\n";
 
@@ -152,7 +153,8 @@ class PageAsCommandsIT {
             assertThat(page.find("aside").getText()).contains("We keep accounts", "Cache.java", "rekal resume");
 
             narrowTo(390);
-            assertThat(page.browser().value("document.documentElement.scrollWidth <= document.documentElement.clientWidth"))
+            assertThat(page.browser()
+                            .value("document.documentElement.scrollWidth <= document.documentElement.clientWidth"))
                     .isEqualTo("true");
         } finally {
             page.browser().driver().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
@@ -166,11 +168,17 @@ class PageAsCommandsIT {
         for (String name : List.of("zoë", "WINTER", "van win", "Winter, Zoë")) {
             assertThat(page.sandbox().rekal("search", "--author", name).out()).contains("Retry the webhooks");
         }
-        assertThat(page.sandbox().rekal("search", "--author", "Zoë Summer").out()).isEmpty();
+        assertThat(page.sandbox().rekal("search", "--author", "Zoë Summer").out())
+                .isEmpty();
 
         for (List<String> filters : List.of(List.of("since=2026-06"), List.of("since=2026-03", "until=2026-02"))) {
             String[] command = ("search --" + String.join(" --", filters)).split(" ");
-            List<String> told = page.sandbox().rekal(command).err().replace("rekal: ", "").lines().toList();
+            List<String> told = page.sandbox()
+                    .rekal(command)
+                    .err()
+                    .replace("rekal: ", "")
+                    .lines()
+                    .toList();
             assertThat(told).isNotEmpty().noneMatch(line -> line.startsWith("nothing found"));
             String shown = page.open("search?" + String.join("&", filters));
             told.forEach(line -> assertThat(shown).containsIgnoringCase(line));
@@ -181,7 +189,8 @@ class PageAsCommandsIT {
     void aRenameAndALinesOriginAreToldAndNoLinkIsDead() {
         page.open("commit?id=" + moved);
         assertThat(page.texts(".source summary"))
-                .containsExactly("Again.java+1−1renamed from Retry.java", "gone.txt+0−1deleted", "module+1−0newsubmodule");
+                .containsExactly(
+                        "Again.java+1−1renamed from Retry.java", "gone.txt+0−1deleted", "module+1−0newsubmodule");
         assertThat(page.texts(".added:has(a) .code")).singleElement().asString().contains("= 14");
 
         page.find(".added a").click();

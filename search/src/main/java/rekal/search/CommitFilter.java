@@ -42,7 +42,9 @@ record CommitFilter(Search.Shard shard) {
                 phrases,
                 filters.sinceMillis(),
                 filters.untilMillis(),
-                author == null ? null : SessionFilter.byAuthor(author, shard.provenance().repository()));
+                author == null
+                        ? null
+                        : SessionFilter.byAuthor(author, shard.provenance().repository()));
     }
 
     private List<CommitMessage> checkedByGit(List<CommitMessage> commits) {

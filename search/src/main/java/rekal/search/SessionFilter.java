@@ -63,7 +63,8 @@ public record SessionFilter(IndexSnapshot snapshot, Provenance provenance) {
     static Predicate<String> byAuthor(String author, Repository repository) {
         String wanted = author.toLowerCase(Locale.ROOT);
         AuthorNames authors = new AuthorNames(repository);
-        Set<String> named = wanted.contains("@") || authors.anyAddressContains(wanted) ? Set.of() : authors.named(wanted);
+        Set<String> named =
+                wanted.contains("@") || authors.anyAddressContains(wanted) ? Set.of() : authors.named(wanted);
         return address -> {
             String email = address.toLowerCase(Locale.ROOT);
             return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted) || named.contains(email);

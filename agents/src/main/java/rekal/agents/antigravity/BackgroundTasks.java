@@ -14,8 +14,9 @@ final class BackgroundTasks {
     private static final int MAX_RUNNING = 64;
     private static final Pattern STARTED = Pattern.compile("task id: (?:\\S*/)?([\\w-]+)");
     private static final Pattern MESSAGE_START = Pattern.compile("(?m)^(?=\\[Message] )");
-    private static final Pattern ENDED = Pattern.compile("(?m)(?:^|content=|<SYSTEM_MESSAGE>)"
-            + "Task id \"(?:[^\"]*/)?(?<task>[\\w-]+)\" [^\\n]{0,200}?(?:finished|(?<cancelled>cancell?ed))(?: with result:?)?");
+    private static final Pattern ENDED = Pattern.compile(
+            "(?m)(?:^|content=|<SYSTEM_MESSAGE>)"
+                    + "Task id \"(?:[^\"]*/)?(?<task>[\\w-]+)\" [^\\n]{0,200}?(?:finished|(?<cancelled>cancell?ed))(?: with result:?)?");
 
     /** {@code step} is what the call's own step would have been, had the agent waited for it. */
     record Ending(String call, Json step) {}

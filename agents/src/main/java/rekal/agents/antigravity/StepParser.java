@@ -62,7 +62,14 @@ final class StepParser implements RecordParser {
     @Override
     public Object state() {
         return tracker.state(
-                "open", open, "running", tasks.state(), "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey());
+                "open",
+                open,
+                "running",
+                tasks.state(),
+                "model",
+                model,
+                "lastPrompt",
+                prompts.isEmpty() ? null : prompts.lastKey());
     }
 
     static boolean isMessage(Json step) {
@@ -165,7 +172,8 @@ final class StepParser implements RecordParser {
 
     /** An outcome finds its call wherever it is stored, but a commit is tied to the latest turn. */
     private void endedLate(String call, Json step) {
-        if (!ShellCalls.commitsOf("git commit", Outcome.OK, StepTools.output(step)).isEmpty()) {
+        if (!ShellCalls.commitsOf("git commit", Outcome.OK, StepTools.output(step))
+                .isEmpty()) {
             tracker.markResultInOrder(call);
         }
         ended(call, step);

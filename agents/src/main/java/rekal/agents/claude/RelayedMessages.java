@@ -54,7 +54,8 @@ record RelayedMessages(String words, String rest) {
                 .filter(message -> !message.isEmpty() && !message.startsWith(REPORT) && !isSignal(message))
                 .collect(Collectors.joining("\n\n"));
         String rest = text.substring(at);
-        return Optional.of(new RelayedMessages(words, framed || ADVICE.matcher(rest).lookingAt() ? "" : rest.strip()));
+        return Optional.of(
+                new RelayedMessages(words, framed || ADVICE.matcher(rest).lookingAt() ? "" : rest.strip()));
     }
 
     /** Teammates tell in JSON that they are idle, shut down or have taken a task. */

@@ -103,7 +103,8 @@ final class TaskParser implements RecordParser {
             }
         }
         resultsIn(Fields.without(Fields.content(content), "environment_details"));
-        if (Fields.blocks(content).stream().anyMatch(block -> NOT_RUN.matcher(block).lookingAt())) {
+        if (Fields.blocks(content).stream()
+                .anyMatch(block -> NOT_RUN.matcher(block).lookingAt())) {
             open.stream()
                     .filter(call -> call.untold().isEmpty())
                     .forEach(call -> tracker.result(call.id(), Outcome.REFUSED, ""));
@@ -121,7 +122,10 @@ final class TaskParser implements RecordParser {
                     .findFirst();
             if (current == null && next.isEmpty()) {
                 // Some tools head their result with another name.
-                next = open.stream().limit(1).filter(call -> call.untold().isEmpty()).findFirst();
+                next = open.stream()
+                        .limit(1)
+                        .filter(call -> call.untold().isEmpty())
+                        .findFirst();
             }
             if (next.isPresent()) {
                 if (current != null) {

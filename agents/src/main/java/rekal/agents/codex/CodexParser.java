@@ -202,7 +202,8 @@ final class CodexParser implements RecordParser {
                     "tool_search_call",
                     "image_generation_call" -> calls.call(item, moment());
             case "agent_message" ->
-                relayed(RelayedMessages.words(Fields.content(item.get("content")).strip()));
+                relayed(RelayedMessages.words(
+                        Fields.content(item.get("content")).strip()));
             case "function_call_output", "custom_tool_call_output", "local_shell_call_output" -> {
                 if (item.text("call_id").isEmpty()) {
                     // Another thread's message comes as the output of a call that nobody made.

@@ -112,7 +112,10 @@ final class CodexPrompts {
         List<Json> items = JsonText.parse(Fields.between(replies, REPLIES)).items();
         return items.isEmpty()
                 ? replies
-                : items.stream().map(reply -> reply.text("answer")).collect(Collectors.joining("\n")).strip();
+                : items.stream()
+                        .map(reply -> reply.text("answer"))
+                        .collect(Collectors.joining("\n"))
+                        .strip();
     }
 
     /** A command's output or a skill's text may hold the closing tag too, so only the block's two ends tell. */

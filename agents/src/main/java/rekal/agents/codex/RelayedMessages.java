@@ -9,7 +9,8 @@ import rekal.capture.reader.Fields;
 /** What Codex passes on from one thread or agent to another. */
 final class RelayedMessages {
     private static final String DELEGATION = "codex_delegation";
-    private static final Pattern ENVELOPE = Pattern.compile("Message Type: ([A-Z_]+)\\nTask name: .*\\nSender: .*\\nPayload:");
+    private static final Pattern ENVELOPE =
+            Pattern.compile("Message Type: ([A-Z_]+)\\nTask name: .*\\nSender: .*\\nPayload:");
 
     private RelayedMessages() {}
 
@@ -35,7 +36,9 @@ final class RelayedMessages {
     static String words(String message) {
         Matcher envelope = ENVELOPE.matcher(message);
         if (envelope.lookingAt()) {
-            return envelope.group(1).equals("FINAL_ANSWER") ? "" : message.substring(envelope.end()).strip();
+            return envelope.group(1).equals("FINAL_ANSWER")
+                    ? ""
+                    : message.substring(envelope.end()).strip();
         }
         return isElement(message, DELEGATION) ? input(message) : message;
     }

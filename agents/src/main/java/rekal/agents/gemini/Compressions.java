@@ -40,7 +40,9 @@ final class Compressions {
     /** Applies a patch, and returns the ids of the messages before it that retell those which it removes. */
     List<String> remove(Set<String> ids) {
         List<Message> appended = appendedFor(ids);
-        List<Message> removed = history.values().stream().filter(message -> ids.contains(message.id)).toList();
+        List<Message> removed = history.values().stream()
+                .filter(message -> ids.contains(message.id))
+                .toList();
         history.keySet().removeAll(ids);
         sinceLastPatch.clear();
 
@@ -54,7 +56,9 @@ final class Compressions {
                 words = words.subList(0, at);
             }
         }
-        List<Message> paired = appended.stream().filter(message -> pairs.containsKey(message.id)).toList();
+        List<Message> paired = appended.stream()
+                .filter(message -> pairs.containsKey(message.id))
+                .toList();
         if (paired.isEmpty()) {
             return List.of();
         }
@@ -73,9 +77,13 @@ final class Compressions {
                 .takeWhile(message -> sinceLastPatch.contains(message.id) && !removed.contains(message.id))
                 .toList()
                 .reversed();
-        List<Message> opened = last.stream().dropWhile(message -> !message.opens).toList();
+        List<Message> opened =
+                last.stream().dropWhile(message -> !message.opens).toList();
         return !opened.isEmpty()
                 ? opened
-                : last.reversed().stream().takeWhile(message -> !message.generated).toList().reversed();
+                : last.reversed().stream()
+                        .takeWhile(message -> !message.generated)
+                        .toList()
+                        .reversed();
     }
 }

@@ -32,9 +32,10 @@ final class GeminiParser implements RecordParser {
     private static final String MESSAGE = """
             id timestamp type model tokens content.text content.thought displayContent toolCalls.id toolCalls.name toolCalls.args
             toolCalls.status toolCalls.timestamp toolCalls.result.functionResponse.response toolCalls.resultDisplay.fileDiff""";
-    private static final Projection FIELDS = Projection.of("sessionId startTime summary $rewindTo $patch.removeIds $set.summary "
-            + MESSAGE + (" " + MESSAGE).replaceAll("\\s+", " messages.")
-            + (" " + MESSAGE).replaceAll("\\s+", " \\$set.messages."));
+    private static final Projection FIELDS =
+            Projection.of("sessionId startTime summary $rewindTo $patch.removeIds $set.summary "
+                    + MESSAGE + (" " + MESSAGE).replaceAll("\\s+", " messages.")
+                    + (" " + MESSAGE).replaceAll("\\s+", " \\$set.messages."));
     private static final String SHELL_ESCAPE = "I ran the following shell command:\n```sh\n";
     private static final String SNAPSHOT = "<state_snapshot>";
     private static final String ACKNOWLEDGEMENT = "Got it. Thanks for the ";
@@ -174,7 +175,8 @@ final class GeminiParser implements RecordParser {
                     message.text("id"),
                     text.isEmpty() ? 0 : Hashes.line(message.text("type") + text),
                     roleOf(message, text) == Role.SUMMARY
-                            || (text.isEmpty() && Fields.content(message.get("content")).startsWith("<session_context>")),
+                            || (text.isEmpty()
+                                    && Fields.content(message.get("content")).startsWith("<session_context>")),
                     isGenerated(message)));
         }
     }

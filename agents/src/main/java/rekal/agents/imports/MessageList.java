@@ -106,7 +106,10 @@ final class MessageList implements RecordParser {
 
     /** The role on a record or on the message inside it, or else its type. */
     private static String speakerOf(Json record, Json body) {
-        return Stream.of(speakerOf(record), speakerOf(body), Titles.cut(field(record, "type", "kind").text(), 40))
+        return Stream.of(
+                        speakerOf(record),
+                        speakerOf(body),
+                        Titles.cut(field(record, "type", "kind").text(), 40))
                 .filter(speaker -> !speaker.isEmpty())
                 .findFirst()
                 .orElse("");
@@ -115,7 +118,10 @@ final class MessageList implements RecordParser {
     /** The message inside a record that only wraps one; else the record. */
     private static Json bodyOf(Json record) {
         Json inner = field(record, "message", "data", "payload");
-        return field(inner, "content").isPresent() && !field(record, "content", "text").isPresent() ? inner : record;
+        return field(inner, "content").isPresent()
+                        && !field(record, "content", "text").isPresent()
+                ? inner
+                : record;
     }
 
     private Optional<Message> message(Json record) {

@@ -20,9 +20,10 @@ final class UnreadMessages {
     private static final List<String> BODIES = List.of("message", "payload", "data");
     private static final List<String> LABELS = List.of("type", "kind", "role");
     private static final String BODY_FIELDS = "type kind role source content.text content.kind content.data";
-    private static final Projection FIELDS = Projection.of(Stream.of("", "message.", "payload.", "data.", "messages.", "history.message.")
-            .map(holder -> BODY_FIELDS.replaceAll("(?<=^| )", holder))
-            .collect(Collectors.joining(" ")));
+    private static final Projection FIELDS =
+            Projection.of(Stream.of("", "message.", "payload.", "data.", "messages.", "history.message.")
+                    .map(holder -> BODY_FIELDS.replaceAll("(?<=^| )", holder))
+                    .collect(Collectors.joining(" ")));
 
     /** The labels that the readers know, in the letter case that they need. They leave such a message out only on purpose. */
     private static final Set<String> SPOKEN = Set.of(
@@ -39,8 +40,9 @@ final class UnreadMessages {
             "AssistantMessage");
 
     /** The labels of what nobody said: instructions, notices, thoughts and tools' output. */
-    private static final Pattern UNSPOKEN = Pattern.compile("(?i)system|developer|info|warning|error|tool|function|reasoning"
-            + "|thinking|queue|custom|skill|hook|session|compact|event_msg|agent_message");
+    private static final Pattern UNSPOKEN =
+            Pattern.compile("(?i)system|developer|info|warning|error|tool|function|reasoning"
+                    + "|thinking|queue|custom|skill|hook|session|compact|event_msg|agent_message");
 
     private final Map<String, Integer> unread = new TreeMap<>();
 

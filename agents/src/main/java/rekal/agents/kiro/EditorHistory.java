@@ -57,7 +57,8 @@ final class EditorHistory {
         if (!roleAt(entries, at).equals("assistant")) {
             return "";
         }
-        List<Json> holders = new ArrayList<>(List.of(entries.get(at), entries.get(at).get("message")));
+        List<Json> holders =
+                new ArrayList<>(List.of(entries.get(at), entries.get(at).get("message")));
         if (at + 1 < entries.size() && roleAt(entries, at + 1).isEmpty()) {
             holders.add(entries.get(at + 1));
         }
@@ -72,7 +73,9 @@ final class EditorHistory {
     }
 
     private static String roleAt(List<Json> entries, int at) {
-        return at < 0 || at >= entries.size() ? "" : entries.get(at).get("message").text("role");
+        return at < 0 || at >= entries.size()
+                ? ""
+                : entries.get(at).get("message").text("role");
     }
 
     private Execution read(String id) {

@@ -81,7 +81,9 @@ record Execution(Json log, Json chat) {
             tracker.markResultInOrder(call);
             tracker.result(
                     call,
-                    Tools.outcome(state.matches("Rejected|Cancell?ed"), state.equals("Error") || output.number("exitCode") != 0),
+                    Tools.outcome(
+                            state.matches("Rejected|Cancell?ed"),
+                            state.equals("Error") || output.number("exitCode") != 0),
                     (action.text("errorMessage") + "\n" + output.text("output")).strip());
         }
     }

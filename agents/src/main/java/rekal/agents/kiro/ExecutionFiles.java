@@ -88,7 +88,9 @@ final class ExecutionFiles {
 
     private static String idIn(Path file) {
         try (Scanner text = new Scanner(file, ISO_8859_1)) {
-            return text.findWithinHorizon(ID, ID_HORIZON) == null ? "" : text.match().group(1);
+            return text.findWithinHorizon(ID, ID_HORIZON) == null
+                    ? ""
+                    : text.match().group(1);
         } catch (IOException _) {
             return "";
         }

@@ -81,9 +81,10 @@ public final class Kiro implements Agent {
         Instant earliest = executed.minus(LONGEST_EXECUTION);
         findings.files()
                 .subList(first, findings.files().size())
-                .replaceAll(found -> Instant.EPOCH.plusNanos(found.stamp().modifiedNanos()).isAfter(earliest)
-                        ? found.alsoChangedBy(executed.toString())
-                        : found);
+                .replaceAll(found ->
+                        Instant.EPOCH.plusNanos(found.stamp().modifiedNanos()).isAfter(earliest)
+                                ? found.alsoChangedBy(executed.toString())
+                                : found);
     }
 
     /** The IDE pads base64url with underscores. */

@@ -97,7 +97,8 @@ final class KiroParser implements RecordParser {
             ExecutionFiles executions = new ExecutionFiles(file.resolveSibling(""), tracker.folder());
             new EditorHistory(tracker, path, executions, estimate).tell(items);
         } else {
-            items.forEach(entry -> exchange(entry, history, record.get("model_info").textOrNull("model_id")));
+            items.forEach(
+                    entry -> exchange(entry, history, record.get("model_info").textOrNull("model_id")));
         }
     }
 

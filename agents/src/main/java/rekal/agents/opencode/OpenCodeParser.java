@@ -111,7 +111,8 @@ final class OpenCodeParser implements RecordParser {
             tracker.moveTo(info.text("directory"));
             tracker.at(info.get("time").get("created"));
             tracker.launch(copy);
-            tracker.title(TitleKind.GENERATED, NO_TITLE.matcher(info.text("title")).matches() ? "" : info.text("title"));
+            tracker.title(
+                    TitleKind.GENERATED, NO_TITLE.matcher(info.text("title")).matches() ? "" : info.text("title"));
             record.get("messages").items().forEach(this::message);
         } else if (record.get("_role").isText()) {
             // A part that was dumped with its message's role, folder, time and model.

@@ -148,7 +148,8 @@ final class PiParser implements RecordParser {
         for (int at = 0; at < calls.size(); at++) {
             Json call = calls.get(at);
             String id = caller + "/nested/" + at;
-            tracker.callInOrder(id, Tools.uses(call.text("name"), Tools.parsed(call.get("arguments")), tracker.folder()));
+            tracker.callInOrder(
+                    id, Tools.uses(call.text("name"), Tools.parsed(call.get("arguments")), tracker.folder()));
             if (!call.text("status").equals("unfinished")) {
                 tracker.markResultInOrder(id);
                 tracker.result(id, Tools.outcome(false, call.text("status").equals("error")), call.text("error"));

@@ -111,8 +111,7 @@ final class ChatParser implements RecordParser {
         Json result = request.get("result");
         Json metadata = result.get("metadata");
         List<Json> parts = request.get("response").items();
-        ChatQuestions questions =
-                new ChatQuestions(tracker, request.text("requestId"), parts);
+        ChatQuestions questions = new ChatQuestions(tracker, request.text("requestId"), parts);
         if (metadata.get("toolCallRounds").items().isEmpty()) {
             questions.rest();
             shownParts(request.text("requestId"), parts);

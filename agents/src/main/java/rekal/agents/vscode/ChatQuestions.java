@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Dialogs;
+import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.session.Role;
@@ -48,13 +48,16 @@ final class ChatQuestions {
                         untold.stream()
                                 .filter(shown -> ChatEvents.modelsId(shown.text("resolveId"))
                                         .equals(id)),
-                        untold.stream().filter(shown -> asks && shown.get("questions").isPresent()))
+                        untold.stream()
+                                .filter(shown -> asks && shown.get("questions").isPresent()))
                 .findFirst()
                 .orElse(Json.ABSENT);
         if (untold.remove(part)) {
             tell(part, Tools.parsed(new Json(output)).get("answers"));
         } else if (asks) {
-            tell(Tools.parsed(call.get("arguments")), Tools.parsed(new Json(output)).get("answers"));
+            tell(
+                    Tools.parsed(call.get("arguments")),
+                    Tools.parsed(new Json(output)).get("answers"));
         }
     }
 
@@ -75,13 +78,20 @@ final class ChatQuestions {
         tracker.turnInOrder("question " + id, Role.ASSISTANT, questions(part));
         // What a terminal asks for may be a password.
         if (!part.get("autoReply").isTrue() && !part.get("terminalId").isText()) {
-            tracker.turnInOrder("answer " + id, Role.HUMAN, answers((data.isPresent() ? data : answersInOutput).fields().values()));
+            tracker.turnInOrder(
+                    "answer " + id,
+                    Role.HUMAN,
+                    answers((data.isPresent() ? data : answersInOutput).fields().values()));
         }
     }
 
     private static String questions(Json part) {
         return part.get("questions").items().stream()
-                .map(question -> new Json(Json.object("question", wording(question), "options", question.get("options").value())))
+                .map(question -> new Json(Json.object(
+                        "question",
+                        wording(question),
+                        "options",
+                        question.get("options").value())))
                 .map(Dialogs::questions)
                 .collect(Collectors.joining("\n"));
     }

@@ -16,7 +16,8 @@ class RelayedMessagesTest extends ReaderTestCase {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                BANNER + "<teammate-message teammate_id=\"a\" summary=\"x > y\">\nUse a lease.\n</teammate-message>\n\nMind who sent it.",
+                BANNER
+                        + "<teammate-message teammate_id=\"a\" summary=\"x > y\">\nUse a lease.\n</teammate-message>\n\nMind who sent it.",
                 "<teammate-message teammate_id=\"a\">{\"type\":\"idle_notification\"}</teammate-message>\n<teammate-message teammate_id=\"b\">Use a lease.</teammate-message>",
                 "<cross-session-message from=\"uds:/a\">\nUse a lease.\n</cross-session-message>",
                 "<system-reminder>x</system-reminder>\n<agent-message from=\"a\">Use a lease.</agent-message>",
@@ -34,7 +35,8 @@ class RelayedMessagesTest extends ReaderTestCase {
                 .queuedCommand(message, "prompt");
 
         assertThat(read().turns())
-                .containsExactly("human|Start", "assistant|Use a lease.", "assistant|Use a lease.", "assistant|Use a lease.");
+                .containsExactly(
+                        "human|Start", "assistant|Use a lease.", "assistant|Use a lease.", "assistant|Use a lease.");
         assertThat(read().onlyInOrder()).hasSize(3).containsOnly("Use a lease.");
         assertThat(read().undone()).isEmpty();
         assertThat(new ClaudeCode().reread(Role.HUMAN, message)).isEmpty();
@@ -43,7 +45,8 @@ class RelayedMessagesTest extends ReaderTestCase {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                BANNER + "<agent-message from=\"a\">\n[Subagent hand-back] The report follows:\n  All read.\n</agent-message>",
+                BANNER
+                        + "<agent-message from=\"a\">\n[Subagent hand-back] The report follows:\n  All read.\n</agent-message>",
                 "[Cross-session idle notice] It is idle.",
                 "[SYSTEM NOTIFICATION - NOT USER INPUT]\nA task has ended."
             })

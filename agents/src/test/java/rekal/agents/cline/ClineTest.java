@@ -144,7 +144,8 @@ class ClineTest extends ReaderTestCase {
 
     private Events readTask(Object... messages) {
         Sandbox.write(
-                fixtures.home.resolve(".cline/data/tasks/1/api_conversation_history.json"), JsonText.write(List.of(messages)));
+                fixtures.home.resolve(".cline/data/tasks/1/api_conversation_history.json"),
+                JsonText.write(List.of(messages)));
         return read();
     }
 
@@ -167,7 +168,14 @@ class ClineTest extends ReaderTestCase {
     @Test
     void aCallThatWasNotRunWritesNothing() {
         Map<String, Object> unrun = Map.of(
-                "type", "tool_use", "id", "c", "name", "write_to_file", "input", Map.of("path", "c.txt", "content", "three"));
+                "type",
+                "tool_use",
+                "id",
+                "c",
+                "name",
+                "write_to_file",
+                "input",
+                Map.of("path", "c.txt", "content", "three"));
         Events events = readTask(
                 message("assistant", SEVERAL_CALLS),
                 message(
@@ -182,18 +190,24 @@ class ClineTest extends ReaderTestCase {
 
     private static Map<String, Object> response(String model, int prompt) {
         return Map.of(
-                "role", "assistant",
-                "content", "Done.",
-                "modelInfo", Map.of("modelId", model),
-                "metrics", Map.of("tokens", Map.of("prompt", prompt, "completion", 7, "cached", 20)));
+                "role",
+                "assistant",
+                "content",
+                "Done.",
+                "modelInfo",
+                Map.of("modelId", model),
+                "metrics",
+                Map.of("tokens", Map.of("prompt", prompt, "completion", 7, "cached", 20)));
     }
 
     @Test
     void aTasksTokensAreThoseOfItsResponsesUnlessItHadATotal() {
-        assertThat(readTask(response("m", 10), response("m", 10), response("n", 5)).tokens())
+        assertThat(readTask(response("m", 10), response("m", 10), response("n", 5))
+                        .tokens())
                 .containsExactly("m|20|14|40", "n|5|7|20");
 
-        fixtures.write(".cline/data/state/taskHistory.json", "[{'id':'1','tokensIn':25,'tokensOut':21,'cacheReads':60}]");
+        fixtures.write(
+                ".cline/data/state/taskHistory.json", "[{'id':'1','tokensIn':25,'tokensOut':21,'cacheReads':60}]");
         assertThat(read().tokens()).containsExactly("m|20|14|40", "n|5|7|20");
         assertThat(readAnew().tokens()).containsExactly("n|25|21|60");
     }

@@ -14,7 +14,8 @@ import rekal.capture.session.Role;
 class RelayedMessagesTest extends ReaderTestCase {
     private static final String DELEGATION =
             "<codex_delegation>\n  <source_thread_id>t</source_thread_id>\n  <input>Keep a &lt; b.</input>\n</codex_delegation>";
-    private static final String ENVELOPE = "Message Type: MESSAGE\nTask name: /root\nSender: /root/a\nPayload:\nKeep a < b.";
+    private static final String ENVELOPE =
+            "Message Type: MESSAGE\nTask name: /root\nSender: /root/a\nPayload:\nKeep a < b.";
 
     @Test
     void anotherAgentsWordsAreAnAssistants() {

@@ -11,7 +11,9 @@ class DroidTest extends ReaderTestCase {
     @Test
     void aTitleIsReadFromEitherField() {
         String prompt = "\n{'type':'message','id':'1','message':{'role':'user','content':'Go'}}\n";
-        fixtures.write(".factory/sessions/-repo/a.jsonl", "{'type':'session_start','id':'a','cwd':'$ROOT','title':'Newer'}" + prompt);
+        fixtures.write(
+                ".factory/sessions/-repo/a.jsonl",
+                "{'type':'session_start','id':'a','cwd':'$ROOT','title':'Newer'}" + prompt);
         fixtures.write(
                 ".factory/sessions/-repo/b.jsonl",
                 "{'type':'session_start','id':'b','cwd':'$ROOT','title':'Go','sessionTitle':'Older'}" + prompt);

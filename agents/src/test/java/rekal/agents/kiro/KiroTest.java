@@ -41,7 +41,8 @@ class KiroTest extends ReaderTestCase {
     }
 
     private void writeSession(String history) {
-        String folder = Base64.getUrlEncoder().encodeToString(fixtures.folder.toString().getBytes(UTF_8));
+        String folder =
+                Base64.getUrlEncoder().encodeToString(fixtures.folder.toString().getBytes(UTF_8));
         fixtures.write(STORAGE + "workspace-sessions/" + folder + "/k.json", "{'history':[" + history + "]}");
     }
 
@@ -75,7 +76,8 @@ class KiroTest extends ReaderTestCase {
 
     @Test
     void anExecutionsActionsAreReadWhenTheyComeAndStayWhenTheyGo() throws IOException {
-        writeSession("{'message':{'role':'user','content':'$REQUEST'}},{'message':{'role':'assistant','content':'On it.'},'executionId':'e'}");
+        writeSession(
+                "{'message':{'role':'user','content':'$REQUEST'}},{'message':{'role':'assistant','content':'On it.'},'executionId':'e'}");
         Agent kiro = Agents.named("kiro").orElseThrow();
         FileStamp before = find(kiro).files().getFirst().stamp();
         assertThat(read().turns()).containsExactly("human|" + Fixtures.REQUEST);

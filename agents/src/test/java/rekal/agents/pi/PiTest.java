@@ -79,7 +79,14 @@ class PiTest extends ReaderTestCase {
         Events events = read();
 
         assertThat(events.calls())
-                .containsExactly("codemode|ok", "a.txt|ok", "b.txt|ok", "c.txt|error", "git commit -m Add|ok", "write|ok", "make|");
+                .containsExactly(
+                        "codemode|ok",
+                        "a.txt|ok",
+                        "b.txt|ok",
+                        "c.txt|error",
+                        "git commit -m Add|ok",
+                        "write|ok",
+                        "make|");
         assertThat(events.written()).containsExactly("a.txt|one", "b.txt|two");
         assertThat(events.commits()).containsExactly("null|Add");
         assertThat(events.tokens()).containsExactly("null|3|2|0");

@@ -165,8 +165,9 @@ class CopilotChatTest extends ReaderTestCase {
                 "'terminalId':'t','data':{'a':'swordfish'} | ``"
             })
     void onlyWhatThePersonAnsweredIsKept(String fields, String answer) {
-        Events events = readChat("{'requestId':'1','message':{'text':'Go'},'result':{},'response':[{'kind':'questionCarousel',"
-                + "'questions':[{'id':'a','message':{'value':'Where?'}}]," + fields + "}]}");
+        Events events =
+                readChat("{'requestId':'1','message':{'text':'Go'},'result':{},'response':[{'kind':'questionCarousel',"
+                        + "'questions':[{'id':'a','message':{'value':'Where?'}}]," + fields + "}]}");
 
         assertThat(String.join(";", events.turns()).replace('\n', ';'))
                 .isEqualTo("human|Go;assistant|Where?" + (answer.isEmpty() ? "" : ";human|" + answer));

@@ -37,7 +37,8 @@ public record AuthorNames(Repository repository) {
         return all().stream()
                 .filter(author -> !wanted.isEmpty()
                         && wanted.stream()
-                                .allMatch(start -> words(author.name()).stream().anyMatch(word -> word.startsWith(start))))
+                                .allMatch(start ->
+                                        words(author.name()).stream().anyMatch(word -> word.startsWith(start))))
                 .map(Author::address)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -51,7 +52,9 @@ public record AuthorNames(Repository repository) {
     }
 
     private static List<String> words(String name) {
-        return Stream.of(name.split("[\\s,.-]+")).filter(word -> !word.isEmpty()).toList();
+        return Stream.of(name.split("[\\s,.-]+"))
+                .filter(word -> !word.isEmpty())
+                .toList();
     }
 
     /** Each name and address counts both as it was committed and as the mailmap has it. */

@@ -103,10 +103,19 @@ public record FileLog(Repository repository) {
 
     /** The first commit after one, and up to HEAD, that deleted a file or renamed it. */
     public Optional<String> firstDeletion(String after, String path) {
-        List<String> changing = git().run("rev-list", "--reverse", "--topo-order", after + "..HEAD", "--", literal(path))
+        List<String> changing = git().run(
+                        "rev-list", "--reverse", "--topo-order", after + "..HEAD", "--", literal(path))
                 .lines();
         return git()
-                .feed(asInput(changing), "diff-tree", "--stdin", "-r", "--name-only", "--diff-filter=D", "--", literal(path))
+                .feed(
+                        asInput(changing),
+                        "diff-tree",
+                        "--stdin",
+                        "-r",
+                        "--name-only",
+                        "--diff-filter=D",
+                        "--",
+                        literal(path))
                 .lines()
                 .stream()
                 .filter(changing::contains)

@@ -134,7 +134,8 @@ final class BatchBuilder {
             events = new LostExchanges(known, forgotten, onlyInOrder).keepOut(events, reading.isRetold());
         }
         if (reading.isRetold()) {
-            events = new MissedTurns(context.ledger(), known, sessions, forgotten, onlyInOrder).place(events, lastKnown);
+            events =
+                    new MissedTurns(context.ledger(), known, sessions, forgotten, onlyInOrder).place(events, lastKnown);
             startSessions(events.stream().filter(MissedTurns::isMoved).toList(), "");
         }
         boolean complete = true;

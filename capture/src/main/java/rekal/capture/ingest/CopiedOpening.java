@@ -33,9 +33,11 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
      * @param isFork whether its transcript says that it opens with a copy
      * @param dialogs the turns that answer a question, and so open no exchange
      */
-    static CopiedOpening of(List<Event.Keyed> events, List<TimedRecords.Timed> earlier, boolean isFork, Set<UUID> dialogs) {
+    static CopiedOpening of(
+            List<Event.Keyed> events, List<TimedRecords.Timed> earlier, boolean isFork, Set<UUID> dialogs) {
         Map<Long, List<TimedRecords.Timed>> unused = new HashMap<>();
-        earlier.forEach(record -> unused.computeIfAbsent(record.epochMillis(), _ -> new ArrayList<>()).add(record));
+        earlier.forEach(record -> unused.computeIfAbsent(record.epochMillis(), _ -> new ArrayList<>())
+                .add(record));
         Set<String> originals = new HashSet<>();
         Set<Long> moments = new HashSet<>();
         Set<UUID> matched = new HashSet<>();
@@ -52,7 +54,8 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
                 end = at + 1;
             } else if (event instanceof Event.Turn turn) {
                 boolean isDialog = dialogs.contains(turn.key());
-                boolean endsAFork = turn.time() != null && (matched.isEmpty() || (turn.role() == Role.HUMAN && !isDialog));
+                boolean endsAFork =
+                        turn.time() != null && (matched.isEmpty() || (turn.role() == Role.HUMAN && !isDialog));
                 if (endsAFork || (!isFork && !isDialog)) {
                     break;
                 }
@@ -62,7 +65,8 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
         if (moments.size() < (isFork ? 1 : 2)) {
             return NONE;
         }
-        Set<UUID> all = events.subList(0, end).stream().map(Event.Keyed::key).collect(Collectors.toCollection(HashSet::new));
+        Set<UUID> all =
+                events.subList(0, end).stream().map(Event.Keyed::key).collect(Collectors.toCollection(HashSet::new));
         Set<Long> calls = new HashSet<>();
         for (Event.Keyed event : events) {
             if (event instanceof Event.ToolCall call && all.contains(call.key())) {
@@ -95,7 +99,8 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
         };
     }
 
-    private static Optional<TimedRecords.Timed> timed(Event.Keyed event, Table table, @Nullable Instant time, List<String> texts) {
+    private static Optional<TimedRecords.Timed> timed(
+            Event.Keyed event, Table table, @Nullable Instant time, List<String> texts) {
         return Optional.ofNullable(time)
                 .map(at -> new TimedRecords.Timed(event.session().identity(), table, at.toEpochMilli(), texts));
     }
@@ -104,9 +109,12 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
     private static Optional<TimedRecords.Timed> take(
             TimedRecords.Timed own, Map<Long, List<TimedRecords.Timed>> unused, Set<String> originals) {
         List<TimedRecords.Timed> sameTime = unused.computeIfAbsent(own.epochMillis(), _ -> new ArrayList<>());
-        List<TimedRecords.Timed> sameKind = sameTime.stream().filter(other -> other.table() == own.table()).toList();
+        List<TimedRecords.Timed> sameKind =
+                sameTime.stream().filter(other -> other.table() == own.table()).toList();
         Optional<TimedRecords.Timed> found = own.texts().isEmpty()
-                ? sameKind.stream().filter(other -> originals.contains(other.session())).findFirst()
+                ? sameKind.stream()
+                        .filter(other -> originals.contains(other.session()))
+                        .findFirst()
                 : sameKind.stream()
                         .filter(other -> other.texts().containsAll(own.texts()))
                         .findFirst()

@@ -75,7 +75,8 @@ final class CopiedTurns {
     /** The readings, with the forks last. The times of their files need not tell that. */
     List<? extends BatchBuilder.Input> originalsFirst() {
         return readings.stream()
-                .sorted(Comparator.comparing(reading -> reading.events().stream().anyMatch(Event.Fork.class::isInstance)))
+                .sorted(Comparator.comparing(
+                        reading -> reading.events().stream().anyMatch(Event.Fork.class::isInstance)))
                 .toList();
     }
 
@@ -102,7 +103,9 @@ final class CopiedTurns {
         boolean imported = hasOriginal(reading);
         List<Event> events = new ArrayList<>();
         for (Event event : reading.events()) {
-            if (event instanceof Event.Keyed keyed && copies.contains(keyed.key()) && known.sessionOf(keyed.key()) == null) {
+            if (event instanceof Event.Keyed keyed
+                    && copies.contains(keyed.key())
+                    && known.sessionOf(keyed.key()) == null) {
                 events.add(new Event.Repeat(keyed.session(), keyed.key()));
             } else {
                 events.add(imported ? leftToOtherAgent(event) : event);
@@ -120,9 +123,10 @@ final class CopiedTurns {
     private static Collection<List<Event.Keyed>> bySession(BatchBuilder.Input reading) {
         Map<String, List<Event.Keyed>> bySession = new LinkedHashMap<>();
         for (Event event : reading.events()) {
-            if (event instanceof Event.Keyed keyed
-                    && !keyed.session().source().equals(SessionRef.IMPORTED)) {
-                bySession.computeIfAbsent(keyed.session().identity(), _ -> new ArrayList<>()).add(keyed);
+            if (event instanceof Event.Keyed keyed && !keyed.session().source().equals(SessionRef.IMPORTED)) {
+                bySession
+                        .computeIfAbsent(keyed.session().identity(), _ -> new ArrayList<>())
+                        .add(keyed);
             }
         }
         return bySession.values();
@@ -136,17 +140,20 @@ final class CopiedTurns {
 
     private static boolean isFork(BatchBuilder.Input reading, SessionRef session) {
         return reading.events().stream()
-                .anyMatch(event -> event instanceof Event.Fork fork && fork.session().identity().equals(session.identity()));
+                .anyMatch(event -> event instanceof Event.Fork fork
+                        && fork.session().identity().equals(session.identity()));
     }
 
     /** What the sessions that came before this one have at the times of its records. So of two, only the later is ever the copy. */
     private List<TimedRecords.Timed> originalsOf(List<Event.Keyed> events) {
         SessionRef session = events.getFirst().session();
         OpenSession own = sessions.find(session);
-        Map<Long, List<TimedRecords.Timed>> inBatch = own == null ? added.getOrDefault(session.source(), Map.of()) : Map.of();
+        Map<Long, List<TimedRecords.Timed>> inBatch =
+                own == null ? added.getOrDefault(session.source(), Map.of()) : Map.of();
         boolean opensAsAnother = firstTurn(events)
                 // A copy that has its original's keys is left out by those.
-                .filter(turn -> known.sessionOf(turn.key()) == null || (own != null && own.id().equals(known.sessionOf(turn.key()))))
+                .filter(turn -> known.sessionOf(turn.key()) == null
+                        || (own != null && own.id().equals(known.sessionOf(turn.key()))))
                 .flatMap(CopiedOpening::timed)
                 .map(TimedRecords.Timed::epochMillis)
                 .filter(time -> storedOpenings.contains(time) || inBatch.containsKey(time))
@@ -171,7 +178,8 @@ final class CopiedTurns {
         events.stream()
                 .filter(event -> known.sessionOf(event.key()) == null && !copies.contains(event.key()))
                 .flatMap(event -> CopiedOpening.timed(event).stream())
-                .forEach(record -> ofSource.computeIfAbsent(record.epochMillis(), _ -> new ArrayList<>()).add(record));
+                .forEach(record -> ofSource.computeIfAbsent(record.epochMillis(), _ -> new ArrayList<>())
+                        .add(record));
     }
 
     /** Marks for those of some copies that their own session has stored, and that have none yet. */
@@ -183,7 +191,8 @@ final class CopiedTurns {
                 marks.add(new Event.Repeat(session, StoredCopies.markOf(key)));
             }
         });
-        KnownRecords marked = new KnownRecords(ledger, marks.stream().map(Event.Repeat::key).toList());
+        KnownRecords marked =
+                new KnownRecords(ledger, marks.stream().map(Event.Repeat::key).toList());
         return marks.stream()
                 .filter(mark -> marked.sessionOf(mark.key()) == null)
                 .map(Event.class::cast)

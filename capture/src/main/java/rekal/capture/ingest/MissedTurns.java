@@ -40,7 +40,8 @@ final class MissedTurns {
     private final ForgottenHere forgotten;
     private final Set<UUID> onlyInOrder;
 
-    MissedTurns(Ledger ledger, KnownRecords known, BatchSessions sessions, ForgottenHere forgotten, Set<UUID> onlyInOrder) {
+    MissedTurns(
+            Ledger ledger, KnownRecords known, BatchSessions sessions, ForgottenHere forgotten, Set<UUID> onlyInOrder) {
         this.ledger = ledger;
         this.known = known;
         this.sessions = sessions;
@@ -121,7 +122,8 @@ final class MissedTurns {
      */
     private static Optional<Instant> timeAfter(int before, List<LedgerRow> stored, @Nullable Instant own) {
         Optional<Instant> earliest = timesOf(before, stored).max(naturalOrder());
-        Optional<Instant> latest = timesOf(before + 1, stored).min(naturalOrder()).map(next -> next.minusMillis(1));
+        Optional<Instant> latest =
+                timesOf(before + 1, stored).min(naturalOrder()).map(next -> next.minusMillis(1));
         if (before >= 0 && earliest.isEmpty()) {
             return Optional.empty();
         }

@@ -140,7 +140,8 @@ public final class Survey {
             FileState state = states.get(transcript.name());
             if (state != null && state.position().cursor().isPresent()) {
                 report.add(transcript, state.position().drift());
-            } else if (state != null || (!captured.contains(transcript.name()) && seen.isUndecided(transcript.path()))) {
+            } else if (state != null
+                    || (!captured.contains(transcript.name()) && seen.isUndecided(transcript.path()))) {
                 uncounted.add(transcript);
             }
         }

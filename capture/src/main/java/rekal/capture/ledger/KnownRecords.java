@@ -45,7 +45,8 @@ public final class KnownRecords {
             ledger.forEach(
                     "SELECT record_key, id, session_id, turn_index, content, revision,"
                             + " (record_key IN (SELECT record_key FROM erasures WHERE record_key IS NOT NULL))::INTEGER"
-                            + " FROM turn_records WHERE record_key IN " + Sql.amongKeys(turnKeys) + " ORDER BY revision",
+                            + " FROM turn_records WHERE record_key IN " + Sql.amongKeys(turnKeys)
+                            + " ORDER BY revision",
                     row -> {
                         if (row.integer(7) == 0) {
                             turns.put(

@@ -26,7 +26,8 @@ public record StoredCopies(Ledger ledger) {
 
     /** By key, the session of each turn and call that is marked as doubled, and still has some of its text. */
     public Map<UUID, String> doubled() {
-        List<UUID> keys = ledger.select("SELECT record_key FROM repeats WHERE record_key IS NOT NULL", row -> markOf(row.key(1)));
+        List<UUID> keys =
+                ledger.select("SELECT record_key FROM repeats WHERE record_key IS NOT NULL", row -> markOf(row.key(1)));
         Map<UUID, String> sessions = new HashMap<>();
         if (!keys.isEmpty()) {
             Stream.of(Table.TURN_RECORDS, Table.CALL_RECORDS)

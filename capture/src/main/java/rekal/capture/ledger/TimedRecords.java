@@ -35,7 +35,8 @@ public record TimedRecords(Ledger ledger) {
                         + " WHERE epoch_ms(ts) IN " + TIMES,
                 row -> {
                     String session = SessionRef.identity(row.text(2), row.text(3), row.textOrNull(4));
-                    if (byTime.getOrDefault(row.number(1), List.of()).stream().anyMatch(turn -> !turn.session().equals(session))) {
+                    if (byTime.getOrDefault(row.number(1), List.of()).stream()
+                            .anyMatch(turn -> !turn.session().equals(session))) {
                         shared.add(row.number(1));
                     }
                 },

@@ -78,7 +78,9 @@ final class DriftCounts {
     }
 
     private void noteVersion(String named) {
-        if (named.isEmpty() || named.equals(version) || !VERSION_NUMBER.matcher(named).matches()) {
+        if (named.isEmpty()
+                || named.equals(version)
+                || !VERSION_NUMBER.matcher(named).matches()) {
             return;
         }
         if (version.isEmpty()) {
@@ -94,7 +96,8 @@ final class DriftCounts {
         if (editors.size() < MOST) {
             editors.add(tool);
         }
-        counts.values().removeIf(drift -> isSlip(drift.unknown()) && drift.version().equals(version));
+        counts.values()
+                .removeIf(drift -> isSlip(drift.unknown()) && drift.version().equals(version));
     }
 
     private boolean isSlip(Unknown unknown) {

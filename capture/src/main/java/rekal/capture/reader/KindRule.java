@@ -45,8 +45,8 @@ sealed interface KindRule {
         public void check(Json object, Consumer<Finding> unknown, Consumer<String> editor) {
             String name = kind.nameIn(object);
             if (!names.has(name)) {
-                unknown.accept(
-                        new Finding(named(name), object, names.hasSign(object) || Shapes.holdsText(names.wordsOf(object))));
+                unknown.accept(new Finding(
+                        named(name), object, names.hasSign(object) || Shapes.holdsText(names.wordsOf(object))));
             }
         }
 
@@ -109,7 +109,8 @@ sealed interface KindRule {
                     .filter(argument -> !argument.isIn(given))
                     .findFirst()
                     .ifPresentOrElse(
-                            argument -> unknown.accept(incomplete(without(name, argument), given.isPresent() ? given : call)),
+                            argument -> unknown.accept(
+                                    incomplete(without(name, argument), given.isPresent() ? given : call)),
                             () -> editor.accept(name));
         }
 

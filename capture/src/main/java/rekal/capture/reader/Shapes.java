@@ -61,7 +61,9 @@ final class Shapes {
                     .limit(MOST_PATHS)
                     .forEach(field -> waiting.add(
                             new Node(node.path() + "." + masked(field.getKey()), field.getValue(), node.depth() + 1)));
-            items.stream().limit(ITEMS).forEach(item -> waiting.add(new Node(node.path() + "[]", item, node.depth() + 1)));
+            items.stream()
+                    .limit(ITEMS)
+                    .forEach(item -> waiting.add(new Node(node.path() + "[]", item, node.depth() + 1)));
         }
         return shape;
     }

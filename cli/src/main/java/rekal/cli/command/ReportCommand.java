@@ -45,7 +45,10 @@ final class ReportCommand extends Action {
     @Nullable
     String action;
 
-    @Option(names = "--author", paramLabel = "EMAIL", description = "One author's work, by address or name, and by the mailmap.")
+    @Option(
+            names = "--author",
+            paramLabel = "EMAIL",
+            description = "One author's work, by address or name, and by the mailmap.")
     @Nullable
     String author;
 

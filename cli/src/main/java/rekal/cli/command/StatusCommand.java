@@ -40,7 +40,8 @@ final class StatusCommand extends Action {
 
     @Option(
             names = "--shapes",
-            description = "Print the keys and types of the records that rekal does not know, with no text, for a bug report.")
+            description =
+                    "Print the keys and types of the records that rekal does not know, with no text, for a bug report.")
     boolean shapes;
 
     @Option(names = "--json", description = "Print the status as JSON.")

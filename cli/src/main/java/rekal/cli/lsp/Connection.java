@@ -95,7 +95,8 @@ final class Connection {
             refuse(message, error(ResponseErrorCode.ParseError, "the message is not JSON."));
         } else if (!fields.contains("method") && (fields.contains("result") || fields.contains("error"))) {
             passOnOrDrop(text);
-        } else if (!message.text("jsonrpc").equals("2.0") || !message.get("method").isText()) {
+        } else if (!message.text("jsonrpc").equals("2.0")
+                || !message.get("method").isText()) {
             refuse(
                     message,
                     error(
@@ -140,7 +141,9 @@ final class Connection {
                 new ReflectiveMessageValidator().consume(request);
             }
         } catch (RuntimeException _) {
-            refuse(message, error(ResponseErrorCode.InvalidParams, "params lacks a field, or has one of the wrong type."));
+            refuse(
+                    message,
+                    error(ResponseErrorCode.InvalidParams, "params lacks a field, or has one of the wrong type."));
             return;
         }
         endpoint.consume(request);

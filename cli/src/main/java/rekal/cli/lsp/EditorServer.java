@@ -43,7 +43,8 @@ import rekal.capture.json.JsonText;
 /** The language server's life, its commands, and the two requests that it adds to the protocol. */
 public final class EditorServer implements LanguageServer {
     /** The words to search for, in the repository around a file or folder, or in all. */
-    public record SearchParams(@Nullable String uri, @Nullable String query, boolean all) {}
+    public record SearchParams(
+            @Nullable String uri, @Nullable String query, boolean all) {}
 
     private final String version;
     private final Workspace workspace;

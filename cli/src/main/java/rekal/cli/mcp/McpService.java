@@ -112,7 +112,8 @@ public final class McpService {
             }
             return Pending.NONE;
         }
-        if (inBatch && (request.method().equals("initialize") || request.revision().equals(Revisions.STATELESS))) {
+        if (inBatch
+                && (request.method().equals("initialize") || request.revision().equals(Revisions.STATELESS))) {
             return refusal(id, Protocol.INVALID_REQUEST, "this request cannot be part of a batch");
         }
         String connection = Revisions.after(request, revision);

@@ -156,7 +156,8 @@ record Protocol(String version, Optional<Answers> answers) {
             return error(WRONG_PARAMETERS, "there is no such tool");
         }
         try {
-            return result(stateless, answers.orElseThrow().to(tool.get(), tool.get().checked(parameters.get("arguments"))));
+            return result(
+                    stateless, answers.orElseThrow().to(tool.get(), tool.get().checked(parameters.get("arguments"))));
         } catch (RekalException failure) {
             return result(stateless, new Answers.Answer(RekalException.reason(failure), true));
         } catch (RuntimeException failure) {
@@ -196,7 +197,8 @@ record Protocol(String version, Optional<Answers> answers) {
     private Map<String, Object> result(boolean stateless, Map<String, @Nullable Object> fields) {
         fields.putAll(
                 stateless
-                        ? Json.object("resultType", "complete", "_meta", Map.of(Request.META + "serverInfo", identity()))
+                        ? Json.object(
+                                "resultType", "complete", "_meta", Map.of(Request.META + "serverInfo", identity()))
                         : Map.of());
         return Map.of("result", fields);
     }

@@ -56,7 +56,9 @@ final class Request {
         if (has("id") && id() == null) {
             return Optional.of("an id is a string or an integer");
         }
-        if (parameters().isPresent() && !parameters().isObject() && !(parameters().value() instanceof List)) {
+        if (parameters().isPresent()
+                && !parameters().isObject()
+                && !(parameters().value() instanceof List)) {
             return Optional.of("params must be an object");
         }
         return Optional.empty();

@@ -112,7 +112,8 @@ public final class FilterWords {
         // The zone is loaded only if a time was given, since that is slow in a new process.
         ZonedDateTime now =
                 since == null && until == null ? Instant.EPOCH.atZone(ZoneOffset.UTC) : ZonedDateTime.now(zone.get());
-        Instant first = since == null ? null : Times.parse(since, "--since", now).first();
+        Instant first =
+                since == null ? null : Times.parse(since, "--since", now).first();
         Instant last = until == null ? null : Times.parse(until, "--until", now).last();
         if (first != null && last != null && first.isAfter(last)) {
             throw new RekalException("--since '" + since + "' is after --until '" + until + "'. Swap them.");

@@ -54,7 +54,13 @@ record CodePages(ReadView view) {
 
     /** {@code linked} says whether the page can open the file. */
     private record Change(
-            String path, int added, int removed, List<String> remarks, boolean linked, List<String> lines, boolean cut) {}
+            String path,
+            int added,
+            int removed,
+            List<String> remarks,
+            boolean linked,
+            List<String> lines,
+            boolean cut) {}
 
     private record CommitPage(Commit commit, WhyView why, List<Change> changes, boolean waiting) {}
 
@@ -80,7 +86,8 @@ record CodePages(ReadView view) {
      * @param detours by the id of a session, how the line that it wrote became this one
      * @param waiting whether some commits are not captured yet, so that finding no session proves nothing
      */
-    private record LinePage(WhyView why, WhyAnswer.@Nullable Origin origin, Map<String, String> detours, boolean waiting) {}
+    private record LinePage(
+            WhyView why, WhyAnswer.@Nullable Origin origin, Map<String, String> detours, boolean waiting) {}
 
     private record Changed(boolean changed) {}
 
@@ -156,7 +163,9 @@ record CodePages(ReadView view) {
                 at == null ? null : nameNow(path, at),
                 snapshot == null
                         ? null
-                        : new Snapshots(view.repository()).text(frozen(snapshot), path).orElse(null));
+                        : new Snapshots(view.repository())
+                                .text(frozen(snapshot), path)
+                                .orElse(null));
     }
 
     private @Nullable String nameNow(String path, String at) {
@@ -169,8 +178,8 @@ record CodePages(ReadView view) {
             return new Changed(true);
         }
         // As a range, the number cannot be taken for a part of the file's name.
-        WhyAnswer answer =
-                new Explainer(view).answer(new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS));
+        WhyAnswer answer = new Explainer(view)
+                .answer(new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS));
         return new LinePage(
                 WhyView.of(answer),
                 answer.origin(),
@@ -196,7 +205,8 @@ record CodePages(ReadView view) {
     Object timeline(int limit) {
         Sources sources = new Sources(view.repository());
         List<Sources.Commit> commits = sources.newest(limit);
-        List<LogEntry> log = new CommitLog(view).of(commits.stream().map(Sources.Commit::sha).collect(Collectors.toSet()), limit);
+        List<LogEntry> log =
+                new CommitLog(view).of(commits.stream().map(Sources.Commit::sha).collect(Collectors.toSet()), limit);
         return new TimelinePage(
                 sources.branch().orElse(null),
                 sources.otherBranches(limit),

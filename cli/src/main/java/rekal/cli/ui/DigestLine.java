@@ -27,7 +27,9 @@ record DigestLine(DigestView.Statement statement, @Nullable String label, String
                     statement,
                     labelled ? point.kind().label() : null,
                     point.speaker(amongNotes),
-                    point.sources().stream().map(source -> saidIn(source, point)).toList()));
+                    point.sources().stream()
+                            .map(source -> saidIn(source, point))
+                            .toList()));
         }
         return lines;
     }

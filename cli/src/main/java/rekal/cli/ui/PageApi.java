@@ -75,11 +75,7 @@ record PageApi(ReadView view, ZoneId zone) {
             List<Subagent> subagents) {}
 
     private record DigestAnswer(
-            String text,
-            int sessions,
-            List<DigestLine> lines,
-            List<DigestView.Work> pieces,
-            List<String> notes) {}
+            String text, int sessions, List<DigestLine> lines, List<DigestView.Work> pieces, List<String> notes) {}
 
     /** {@code present} are those of its files that the page can open. */
     private record ReportPage(ReportView report, @Nullable String branch, List<String> present) {}
@@ -146,7 +142,9 @@ record PageApi(ReadView view, ZoneId zone) {
         String list = query.get("list");
         if (list != null) {
             options.add(Choices.oneOf(
-                    new DigestRequest.Option[] {DigestRequest.Option.CORRECTIONS, DigestRequest.Option.OPEN}, list, "list"));
+                    new DigestRequest.Option[] {DigestRequest.Option.CORRECTIONS, DigestRequest.Option.OPEN},
+                    list,
+                    "list"));
         }
         if (query.containsKey("markdown")) {
             options.add(DigestRequest.Option.MARKDOWN);
@@ -191,8 +189,7 @@ record PageApi(ReadView view, ZoneId zone) {
 
     private Object session(String id) {
         ConversationReader reader = new ConversationReader(view);
-        Conversation conversation = reader
-                .show(new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null))
+        Conversation conversation = reader.show(new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null))
                 .orElseThrow(() -> new RekalException("no session's id starts with '" + id + "'."));
         StoredSession session = conversation.session();
         CodeStatus code = conversation.footprint().code();

@@ -145,7 +145,8 @@ final class Worker {
     }
 
     private String serve() throws IOException, InterruptedException {
-        for (Path watched : Stream.concat(Stream.of(background.queue(), engine.store().folder()), build.folders())
+        for (Path watched : Stream.concat(
+                        Stream.of(background.queue(), engine.store().folder()), build.folders())
                 .toList()) {
             watcher.watch(watched);
         }

@@ -14,7 +14,8 @@ import rekal.testkit.transcripts.Fixtures;
 
 /** What {@code status} says of records that no reader knows. */
 class DriftStatusTest extends InRepository {
-    private static final String MEMO = "{'type':'memo','version':'3.0.1','notes':{'/swordfish.txt':'Keep the swordfish'}}\n";
+    private static final String MEMO =
+            "{'type':'memo','version':'3.0.1','notes':{'/swordfish.txt':'Keep the swordfish'}}\n";
 
     private List<String> problems() {
         repository.checkpoint();

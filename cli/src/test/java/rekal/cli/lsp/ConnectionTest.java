@@ -48,8 +48,11 @@ class ConnectionTest extends InRepository {
         return Stream.of(output.out().split("Content-Length: \\d+\r\n\r\n"))
                 .skip(1)
                 .map(JsonText::parse)
-                .map(response -> response.fields().getOrDefault("id", new Json("absent")).value() + ":"
-                        + (response.get("error").isPresent() ? response.get("error").get("code") : "ok"))
+                .map(response ->
+                        response.fields().getOrDefault("id", new Json("absent")).value() + ":"
+                                + (response.get("error").isPresent()
+                                        ? response.get("error").get("code")
+                                        : "ok"))
                 .collect(Collectors.joining(" "));
     }
 

@@ -93,7 +93,8 @@ class ProtocolTest {
                 .replace("CAPABILITIES", "'io.modelcontextprotocol/clientCapabilities':{}")
                 .replace('\'', '"');
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        McpService.serve("1", _ -> new Commands.Outcome(0, "", ""), new ByteArrayInputStream(input.getBytes(UTF_8)), out);
+        McpService.serve(
+                "1", _ -> new Commands.Outcome(0, "", ""), new ByteArrayInputStream(input.getBytes(UTF_8)), out);
         return out.toString(UTF_8)
                 .lines()
                 .map(JsonText::parse)
@@ -107,6 +108,9 @@ class ProtocolTest {
             return response.items().stream().map(ProtocolTest::summary).collect(Collectors.joining(" ", "[", "]"));
         }
         Object id = response.fields().containsKey("id") ? response.get("id").value() : "absent";
-        return id + ":" + (response.get("result").isObject() ? "ok" : response.get("error").get("code"));
+        return id + ":"
+                + (response.get("result").isObject()
+                        ? "ok"
+                        : response.get("error").get("code"));
     }
 }

@@ -45,7 +45,9 @@ public record CommitLog(ReadView view) {
         Links links = view.allLinks().links();
         List<Checkpoint> checkpoints = Stream.concat(
                         all.stream().filter(checkpoint -> commits.contains(checkpoint.sha())),
-                        all.stream().filter(checkpoint -> !commits.contains(checkpoint.sha())).limit(mostOthers))
+                        all.stream()
+                                .filter(checkpoint -> !commits.contains(checkpoint.sha()))
+                                .limit(mostOthers))
                 .toList();
         Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
         List<LinkedCommit> others = commits.stream()
@@ -58,7 +60,9 @@ public record CommitLog(ReadView view) {
     /** {@code others} are commits without a checkpoint. */
     private List<LogEntry> entries(List<Checkpoint> checkpoints, List<LinkedCommit> others, Links links) {
         Map<String, String> subjects = view.repository()
-                .subjects(Stream.concat(checkpoints.stream().map(Checkpoint::sha).distinct(), others.stream().map(LinkedCommit::sha))
+                .subjects(Stream.concat(
+                                checkpoints.stream().map(Checkpoint::sha).distinct(),
+                                others.stream().map(LinkedCommit::sha))
                         .toList());
         Map<String, String> authors =
                 view.repository().authors(others.stream().map(LinkedCommit::sha).toList());

@@ -101,7 +101,8 @@ public record Leftovers(Repository repository, Ledger ledger) {
                         .map(LedgerRow::sessionId)
                         .forEach(requireNonNull(found.get(Kind.FORGOTTEN))::add);
             }
-            requireNonNull(found.get(Kind.DOUBLED)).addAll(new StoredCopies(ledger).doubled().values());
+            requireNonNull(found.get(Kind.DOUBLED))
+                    .addAll(new StoredCopies(ledger).doubled().values());
             Redactor redactor = Redactor.of(repository);
             Map<Failures.Call, String> commands = new Failures(ledger).failedCommands();
             forEachRow(
@@ -199,7 +200,8 @@ public record Leftovers(Repository repository, Ledger ledger) {
                         .put(row.content(), typed);
             }
         });
-        Map<SealedRow.Place, LedgerRow> forgotten = new HashMap<>(ForgottenHere.of(repository).remainsIn(ledger));
+        Map<SealedRow.Place, LedgerRow> forgotten =
+                new HashMap<>(ForgottenHere.of(repository).remainsIn(ledger));
         forgotten.putAll(withoutDoubled());
         Map<Failures.Call, String> commands = new Failures(ledger).failedCommands();
         return stored -> {
@@ -213,7 +215,8 @@ public record Leftovers(Repository repository, Ledger ledger) {
     /** By place, what is left of the doubled turns and calls, and of those calls' results. Titles and summaries stay, since the originals do. */
     private Map<SealedRow.Place, LedgerRow> withoutDoubled() {
         Map<UUID, String> doubled = new StoredCopies(ledger).doubled();
-        Predicate<LedgerRow> isDoubled = row -> row.recordKey().filter(doubled::containsKey).isPresent();
+        Predicate<LedgerRow> isDoubled =
+                row -> row.recordKey().filter(doubled::containsKey).isPresent();
         Map<SealedRow.Place, LedgerRow> remains = new HashMap<>();
         SealedRows.bySession(ledger, Set.copyOf(doubled.values()), stored -> {
             List<LedgerRow> left = DerivedRows.forget(

@@ -109,7 +109,8 @@ public record Reports(ReadView view, Path folder) {
         throw new RekalException(
                 addresses.isEmpty()
                         ? "--author takes a whole email address, or an author's name. 'git shortlog -se' lists them."
-                        : "'" + author + "' may be " + String.join(" or ", addresses) + ". Give one of those addresses.");
+                        : "'" + author + "' may be " + String.join(" or ", addresses)
+                                + ". Give one of those addresses.");
     }
 
     private Profile profile(String subject) {

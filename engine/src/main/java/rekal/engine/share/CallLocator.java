@@ -56,7 +56,8 @@ final class CallLocator {
                         repository.settings().paths().stream().map(environment::resolve))
                 .flatMap(roots -> roots)
                 .toList();
-        // An agent's own folder in the home also has its plans and notes. A repository's settings may name any folder, so they do not count.
+        // An agent's own folder in the home also has its plans and notes. A repository's settings may name any folder,
+        // so they do not count.
         Environment atHome = environment.in(environment.home());
         agentsFolders = Agents.ALL.stream()
                 .flatMap(agent -> agent.folders(atHome).stream())

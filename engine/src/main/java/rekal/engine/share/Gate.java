@@ -106,8 +106,10 @@ final class Gate {
             } else if (!isPrivate(own)) {
                 Predicate<LedgerRow> told = free.and(row -> isTold(story, exchanges, member, row.epochMillis()));
                 if (member.nativeId().startsWith(SessionRef.MISSED)) {
-                    List<LedgerRow> turns = requireNonNull(rows.get(story.family().root().id())).latestTurns();
-                    told = told.and(row -> !staysWithANeighbour(story.session().turnAt(row.epochMillis()), turns, exchanges));
+                    List<LedgerRow> turns =
+                            requireNonNull(rows.get(story.family().root().id())).latestTurns();
+                    told = told.and(
+                            row -> !staysWithANeighbour(story.session().turnAt(row.epochMillis()), turns, exchanges));
                 }
                 pass(own, told, subjects, passing);
             }

@@ -77,7 +77,8 @@ class ForkedSessionsTest extends Scenario {
                 INSERT INTO part VALUES (`%1$s1`, `%1$su`, `%2$s`, `{'type':'text','text':'%5$s'}`),
                   (`%1$s2`, `%1$sa`, `%2$s`, `{'type':'text','text':'Done.'}`),
                   (`%1$s3`, `%1$sa`, `%2$s`, `{'type':'tool','tool':'write','callID':'c','state':{'status':'completed','time':{'start':%6$d},'input':{'filePath':'a.txt','content':'a line'}}}`);
-                """.formatted(id + exchange.minute, id, exchange.millis(1), exchange.millis(2), exchange.prompt, exchange.millis(3)));
+                """.formatted(
+                id + exchange.minute, id, exchange.millis(1), exchange.millis(2), exchange.prompt, exchange.millis(3)));
     }
 
     private void droid(String id, String parent, Exchange... exchanges) {
@@ -92,7 +93,10 @@ class ForkedSessionsTest extends Scenario {
                     {'type':'tool_use','id':'c%1$d','name':'Create','input':{'file_path':'$ROOT/a.txt','content':'a line'}}]}}
                     {'type':'message','id':'r%1$d','message':{'role':'user','content':[{'type':'tool_result','tool_use_id':'c%1$d','content':'ok'}]}}
                     """.formatted(
-                    exchange.minute, Instant.ofEpochMilli(exchange.millis(1)), Instant.ofEpochMilli(exchange.millis(2)), exchange.prompt));
+                            exchange.minute,
+                            Instant.ofEpochMilli(exchange.millis(1)),
+                            Instant.ofEpochMilli(exchange.millis(2)),
+                            exchange.prompt));
         }
     }
 
@@ -120,7 +124,8 @@ class ForkedSessionsTest extends Scenario {
         assertThat(repository.rows("SELECT outcome FROM tool_calls")).containsExactly("ok", "ok", "ok", "ok");
         assertThat(repository.rows("FROM result_records")).hasSize(4);
         assertThat(repository.rows("FROM turns WHERE NOT abandoned")).hasSize(8);
-        assertThat(repository.rows("SELECT native_id FROM sessions WHERE title LIKE 'Walrus%'")).containsExactly("original");
+        assertThat(repository.rows("SELECT native_id FROM sessions WHERE title LIKE 'Walrus%'"))
+                .containsExactly("original");
         assertThat(problems(repository)).isEmpty();
     }
 
@@ -162,11 +167,7 @@ class ForkedSessionsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "'Done.'",
-                "[{'type':'tool_use','id':'c','name':'Execute','input':{'command':'make'}}]"
-            })
+    @ValueSource(strings = {"'Done.'", "[{'type':'tool_use','id':'c','name':'Execute','input':{'command':'make'}}]"})
     void runsInParallelKeepTheirTurnsThoughTheyMeetAgain(String last) {
         for (String id : List.of("one", "two")) {
             fixtures.write(".factory/sessions/-repo/" + id + ".jsonl", """
@@ -185,7 +186,8 @@ class ForkedSessionsTest extends Scenario {
     void aForkIsKnownByItsTimesWhenItsOriginalsFileIsGone() {
         String copied = "{'type':'message','timestamp':'$TIME','message':{'role':'user','content':'Cap it'}}\n"
                 + "{'type':'message','timestamp':'2026-02-20T00:00:00Z','message':{'role':'assistant','content':'Done.'}}\n";
-        Path original = fixtures.write(".pi/agent/sessions/x/1_one.jsonl", "{'type':'session','id':'one','cwd':'$ROOT'}\n" + copied);
+        Path original = fixtures.write(
+                ".pi/agent/sessions/x/1_one.jsonl", "{'type':'session','id':'one','cwd':'$ROOT'}\n" + copied);
         repository.checkpoint();
         Sandbox.unchecked(() -> Files.deleteIfExists(original));
         fixtures.write(
@@ -227,7 +229,8 @@ class ForkedSessionsTest extends Scenario {
         chat(CHAT + KEPT + PATCH + "{'$rewindTo':'n1'}\n");
 
         assertThat(repository.capturedTurns()).hasSize(4);
-        assertThat(repository.rows("SELECT content FROM turns WHERE abandoned ORDER BY turn_index")).containsExactly("yes", "Done.");
+        assertThat(repository.rows("SELECT content FROM turns WHERE abandoned ORDER BY turn_index"))
+                .containsExactly("yes", "Done.");
     }
 
     @Test

@@ -73,7 +73,8 @@ class MissedTurnsTest extends TeamScenario {
 
     @Test
     void aTurnThatWasMissedBeforeOneForgottenElsewhereStaysOut() {
-        ClaudeTranscript session = next(repository.claude()).human(RELAYED).human("Cap it").assistant("Capped.");
+        ClaudeTranscript session =
+                next(repository.claude()).human(RELAYED).human("Cap it").assistant("Capped.");
         captureAsBefore(session);
         forgetInAnotherClone(backup(repository), session);
         readAgain();
@@ -119,7 +120,8 @@ class MissedTurnsTest extends TeamScenario {
 
     @Test
     void anImportDoesNotAppendARelayedTurn() {
-        ClaudeTranscript session = next(repository.claude()).human("Cap it").human(RELAYED).human("Now the cache");
+        ClaudeTranscript session =
+                next(repository.claude()).human("Cap it").human(RELAYED).human("Now the cache");
         captureAsBefore(session);
         importText(repository, whole.get(session.file));
 

@@ -60,7 +60,9 @@ class EarlierReleaseTest extends Scenario {
         EngineRepository sample = ReleasedStore.unpackMisread(emptySandbox());
         sample.init();
         String said = "SELECT role, content FROM turns WHERE content <> '[FORGOTTEN]'";
-        assertThat(sample.rows(said)).filteredOn("human|Cap the retry delay"::equals).hasSize(2);
+        assertThat(sample.rows(said))
+                .filteredOn("human|Cap the retry delay"::equals)
+                .hasSize(2);
         assertThat(String.join("\n", problems(sample)))
                 .hasLineCount(2)
                 .contains("as if a person or the agent had said it", "turns or tool calls twice");
@@ -87,8 +89,11 @@ class EarlierReleaseTest extends Scenario {
                         "summary|<state_snapshot>renamed</state_snapshot>",
                         "human|yes",
                         "assistant|Done again.");
-        assertThat(sample.rows("SELECT path FROM tool_calls WHERE path IS NOT NULL")).containsExactly("Retry.java");
-        assertThat(sample.found("outlive")).isEqualTo(sample.found("reproduced")).hasSize(1);
+        assertThat(sample.rows("SELECT path FROM tool_calls WHERE path IS NOT NULL"))
+                .containsExactly("Retry.java");
+        assertThat(sample.found("outlive"))
+                .isEqualTo(sample.found("reproduced"))
+                .hasSize(1);
         assertThat(problems(sample)).isEmpty();
         assertValid(sample);
     }

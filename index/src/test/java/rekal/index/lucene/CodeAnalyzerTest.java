@@ -74,7 +74,9 @@ class CodeAnalyzerTest {
     }
 
     private static List<String> terms(String text) {
-        return CodeAnalyzer.INSTANCE.words(text).stream().map(CodeAnalyzer.Word::term).toList();
+        return CodeAnalyzer.INSTANCE.words(text).stream()
+                .map(CodeAnalyzer.Word::term)
+                .toList();
     }
 
     @Test

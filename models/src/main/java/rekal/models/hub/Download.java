@@ -48,7 +48,9 @@ final class Download {
             Duration asked = headers.askedWait().orElse(null);
             String answer = "the hub answered " + status + (status == TOO_MANY_REQUESTS ? " (too many requests)" : "");
             return new TryLater(
-                    asked != null && isTooLong(asked) ? answer + ", and asks for a wait of " + asked.toMinutes() + " minutes" : answer,
+                    asked != null && isTooLong(asked)
+                            ? answer + ", and asks for a wait of " + asked.toMinutes() + " minutes"
+                            : answer,
                     asked);
         }
     }
@@ -105,8 +107,8 @@ final class Download {
                 .withDelayFn(attempt -> attempt.getLastException() instanceof TryLater later && later.asked != null
                         ? later.asked.plus(firstWait)
                         : firstWait.multipliedBy(1L << (attempt.getAttemptCount() - 1)))
-                .onRetryScheduled(retry -> notices.accept(
-                        retry.getLastException().getMessage() + "; trying again in "
+                .onRetryScheduled(
+                        retry -> notices.accept(retry.getLastException().getMessage() + "; trying again in "
                                 + retry.getDelay().toSeconds() + " s."))
                 .build();
         try {

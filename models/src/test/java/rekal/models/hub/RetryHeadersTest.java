@@ -33,7 +33,10 @@ class RetryHeadersTest {
                 .collect(Collectors.groupingBy(
                         header -> header[0], Collectors.mapping(header -> header[1], Collectors.toList())));
 
-        assertThat(new RetryHeaders(headers).askedWait().map(Duration::toSeconds).orElse(-1L))
+        assertThat(new RetryHeaders(headers)
+                        .askedWait()
+                        .map(Duration::toSeconds)
+                        .orElse(-1L))
                 .isEqualTo(secondsOrNone);
     }
 }

@@ -31,7 +31,8 @@ class SpellCheckerTest extends InCorpus {
         String decomposed = corpus.prompt(Normalizer.normalize("데이터베이스 연결", Normalizer.Form.NFD));
 
         assertThat(corpus.found("картинка")).containsExactly(pictures);
-        assertThat(corpus.found(Normalizer.normalize("재시도", Normalizer.Form.NFD))).containsExactly(composed);
+        assertThat(corpus.found(Normalizer.normalize("재시도", Normalizer.Form.NFD)))
+                .containsExactly(composed);
         assertThat(corpus.found("데이터베이스")).containsExactly(decomposed);
         assertThat(corpus.found("\"데이터베이스 연결\"")).containsExactly(decomposed);
     }
