@@ -86,7 +86,8 @@ public final class DriftReport {
                 .values()
                 .stream()
                 .map(same -> entry(source, same))
-                .sorted(Comparator.comparing((Entry entry) -> !entry.matters()).thenComparing(entry -> -entry.count()))
+                .sorted(Comparator.comparing((Entry entry) -> !entry.matters())
+                        .thenComparingLong(entry -> -entry.count()))
                 .toList();
     }
 
