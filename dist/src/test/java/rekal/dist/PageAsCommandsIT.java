@@ -148,6 +148,7 @@ class PageAsCommandsIT {
 
         try {
             narrowTo(960);
+            page.browser().value("scrollTo(0, 0)");
             page.find(".outline-switch").click();
             assertThat(page.find("aside").getText()).contains("We keep accounts", "Cache.java", "rekal resume");
 
