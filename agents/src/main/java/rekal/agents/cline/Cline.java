@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +21,6 @@ import rekal.agents.events.RewindCopies;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
-import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.ImportFile;
@@ -178,7 +176,7 @@ public final class Cline implements Agent {
                 Position.START.withCursor(from.cursor()),
                 state -> transcript.path().endsWith(TASK)
                         ? taskParser(nameOf(folder), transcript, state, path)
-                        : sessionParser(transcript.path(), manifestIn(folder), state, path));
+                        : sessionParser(transcript.path(), manifestIn(folder), path));
         path.tell(end.isUnknown() ? Coverage.SOME : Coverage.RECENT);
         if (from.byteSize() == 0 && transcript.path().equals(messagesIn(folder))) {
             RewindCopies.tell(transcript.path(), new RestoredSessions(), sink);
@@ -192,18 +190,8 @@ public final class Cline implements Agent {
         return new TaskParser(id, listed, file.folder(), EstimatedTimes.estimate(file, state), state, sink);
     }
 
-    private static SessionParser sessionParser(Path file, Json manifest, Json state, EventSink sink) {
-        Json fork = manifest.get("metadata").get("fork");
-        String original = fork.text("forkedFromSessionId");
-        boolean hasOriginal =
-                original.matches("[\\w-]+") && Files.isDirectory(parentOf(file).resolveSibling(original));
-        // The first reading decides, or a copy's turns would come late once its original is deleted.
-        long copiedUntil = state.number("copiedUntil");
-        if (!state.isPresent() && hasOriginal) {
-            copiedUntil = requireNonNullElse(Fields.time(fork.get("forkedAt")), Instant.EPOCH)
-                    .toEpochMilli();
-        }
-        return new SessionParser(nameOf(file).replace(MESSAGES, ""), manifest, copiedUntil, sink);
+    private static SessionParser sessionParser(Path file, Json manifest, EventSink sink) {
+        return new SessionParser(nameOf(file).replace(MESSAGES, ""), manifest, sink);
     }
 
     @Override
@@ -213,8 +201,7 @@ public final class Cline implements Agent {
             Json manifest = nameOf(file).endsWith(MESSAGES)
                     ? WholeRecords.jsonOrAbsent(file.resolveSibling(nameOf(file).replace(MESSAGES, ".json")))
                     : Json.ABSENT;
-            return input.feed(sessionParser(
-                    file, manifest.isPresent() ? manifest : manifestIn(parentOf(file)), Json.ABSENT, sink));
+            return input.feed(sessionParser(file, manifest.isPresent() ? manifest : manifestIn(parentOf(file)), sink));
         }
         if (input.opensWith(record ->
                 record.get("messages_path").isText() && record.get("session_id").isText())) {

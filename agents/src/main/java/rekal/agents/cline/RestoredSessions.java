@@ -22,7 +22,7 @@ import rekal.capture.store.SafeFiles;
 final class RestoredSessions implements RewindCopies.Transcripts {
     @Override
     public void read(Path file, EventSink sink) {
-        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), 0, sink).accept(WholeRecords.jsonOrAbsent(file));
+        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), sink).accept(WholeRecords.jsonOrAbsent(file));
     }
 
     @Override

@@ -60,7 +60,6 @@ final class SessionParser implements RecordParser {
 
     private final SessionTracker tracker;
     private final Json manifest;
-    private final long copiedUntil;
     private final TextCounts said = new TextCounts(Json.ABSENT);
 
     /** By call, how many commands it runs. Each is stored as a call of its own, since each has its own outcome. */
@@ -68,16 +67,14 @@ final class SessionParser implements RecordParser {
 
     private boolean headless;
 
-    /** {@code copiedUntil} is when a fork left its original, which has the messages up to then; else zero. */
-    SessionParser(String id, Json manifest, long copiedUntil, EventSink sink) {
+    SessionParser(String id, Json manifest, EventSink sink) {
         this.manifest = manifest;
-        this.copiedUntil = copiedUntil;
         tracker = new SessionTracker(Cline.SOURCE, id, manifest.text("cwd"), Json.ABSENT, sink);
     }
 
     @Override
     public Object state() {
-        return Json.object("copiedUntil", copiedUntil);
+        return Json.object();
     }
 
     static boolean isSession(Json record) {
@@ -112,19 +109,14 @@ final class SessionParser implements RecordParser {
         }
         tracker.at(manifest.get("started_at"));
         tracker.launch(false);
-        List<Json> messages = record.get("messages").items();
-        int firstOwn = messages.size();
-        while (firstOwn > 0 && !isCopied(messages.get(firstOwn - 1))) {
-            firstOwn--;
+        Json fork = manifest.get("metadata").get("fork");
+        if (fork.isPresent() && !helper) {
+            tracker.forkedAt(Fields.time(fork.get("forkedAt")));
         }
-        messages.subList(firstOwn, messages.size()).forEach(this::message);
+        record.get("messages").items().forEach(this::message);
         if (!helper) {
             tracker.title(TitleKind.GENERATED, manifest.get("metadata").text("title"));
         }
-    }
-
-    private boolean isCopied(Json message) {
-        return message.number("ts") > 0 && message.number("ts") <= copiedUntil;
     }
 
     private void message(Json message) {

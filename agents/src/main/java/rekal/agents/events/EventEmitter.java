@@ -122,8 +122,8 @@ public record EventEmitter(
     }
 
     /** See {@link Event.Fork}. */
-    public void fork() {
-        sink.accept(new Event.Fork(session));
+    public void fork(@Nullable Instant forked) {
+        sink.accept(new Event.Fork(session, forked));
     }
 
     /** See {@link Event.Retelling}. */

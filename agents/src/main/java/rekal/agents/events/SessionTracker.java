@@ -133,7 +133,7 @@ public final class SessionTracker {
     /** {@code follows} is the id of a prompt's parent record, or empty. A subagent's prompts are stored as the assistant's. */
     public void turn(String id, Role role, String text, String follows) {
         if (began != null && time != null && time.isBefore(began)) {
-            fork();
+            events().fork(began);
         }
         began = null;
         events().turn(
@@ -220,7 +220,12 @@ public final class SessionTracker {
 
     /** The session opens with a copy of another. One whose first turn is older than its launch need not say so. */
     public void fork() {
-        events().fork();
+        events().fork(null);
+    }
+
+    /** The same, where the transcript records when the copy was made. */
+    public void forkedAt(@Nullable Instant forked) {
+        events().fork(forked);
     }
 
     /** The message with this id only retells an earlier one. It may have been told already. */

@@ -52,9 +52,8 @@ public final class Pi implements Agent {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         // The name is a time and the id, so a session keeps its id if its first line is damaged.
         String id = Folders.stem(transcript.path()).replaceFirst("^[^_]*_", "");
-        boolean isFork = from.cursor().get("state").get("forked").isPresent();
         return PathTracker.readLog(
-                transcript.path(), from, Coverage.SOME, (state, path) -> new PiParser(id, isFork, state, path), sink);
+                transcript.path(), from, Coverage.SOME, (state, path) -> new PiParser(id, state, path), sink);
     }
 
     @Override
@@ -62,7 +61,7 @@ public final class Pi implements Agent {
         return input.opensWith(record -> record.text("type").equals("session")
                         && record.get("cwd").isText())
                 && input.opensWith(PiParser::isMessage)
-                && PathTracker.feed(input, (state, path) -> new PiParser(input.id(), false, state, path), sink);
+                && PathTracker.feed(input, (state, path) -> new PiParser(input.id(), state, path), sink);
     }
 
     @Override

@@ -1,12 +1,10 @@
 package rekal.agents.pi;
 
-import java.io.File;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
@@ -38,22 +36,15 @@ final class PiParser implements RecordParser {
 
     private final SessionTracker tracker;
     private final PathTracker path;
-    private final boolean leftToOriginal;
 
     /** The hash of the last entry's id. The conversation goes on from that entry, whatever its branch. */
     private long leaf;
 
-    /** A fork opens with a copy of its original's entries. Those before this moment are left to the original. */
-    private @Nullable Instant forked;
-
-    /** {@code leftToOriginal} says that an earlier reading found the original, which may be gone by now. */
-    PiParser(String id, boolean leftToOriginal, Json state, PathTracker path) {
-        this.leftToOriginal = leftToOriginal;
+    PiParser(String id, Json state, PathTracker path) {
         this.path = path;
         tracker = new SessionTracker(Pi.SOURCE, id, "", state, path);
         leaf = state.number("leaf");
         path.mark(ROOT);
-        forked = Fields.time(state.text("forked"));
     }
 
     @Override
@@ -63,7 +54,7 @@ final class PiParser implements RecordParser {
 
     @Override
     public Object state() {
-        return tracker.state("forked", forked, "leaf", leaf);
+        return tracker.state("leaf", leaf);
     }
 
     static boolean isMessage(Json record) {
@@ -91,9 +82,6 @@ final class PiParser implements RecordParser {
 
     private void entry(Json record) {
         Instant time = Fields.time(record.get("timestamp"));
-        if (forked != null && time != null && time.isBefore(forked)) {
-            return;
-        }
         tracker.at(time);
         // Pi gives the entries of an old file ids when it next opens it, so a key is made of what they had before.
         String id = record.text("timestamp") + "/" + record.get("message").number("timestamp");
@@ -101,9 +89,10 @@ final class PiParser implements RecordParser {
             case "session" -> {
                 tracker.identify(record.text("id"), null);
                 tracker.moveTo(record.text("cwd"));
-                String original = record.textOrNull("parentSession", "branchedFrom");
-                forked = leftToOriginal || (original != null && new File(original).isFile()) ? time : null;
                 tracker.launch(false);
+                if (record.textOrNull("parentSession", "branchedFrom") != null) {
+                    tracker.forkedAt(time);
+                }
             }
             case "session_info" -> tracker.title(TitleKind.CUSTOM, record.text("name"));
             case "compaction", "branch_summary" -> tracker.turn("summary " + id, Role.SUMMARY, record.text("summary"));

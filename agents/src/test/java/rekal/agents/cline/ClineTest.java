@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
 import rekal.capture.json.JsonText;
+import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.testkit.Sandbox;
 import rekal.testkit.transcripts.ClineFiles;
@@ -128,7 +129,7 @@ class ClineTest extends ReaderTestCase {
     }
 
     @Test
-    void aForkHoldsOnlyWhatItAdded() {
+    void aForkTellsAllItsTurnsAndWhenItWasMade() {
         ClineFiles.session(fixtures);
         fixtures.write(
                 ".cline/data/sessions/18_b/18_b.json",
@@ -136,10 +137,15 @@ class ClineTest extends ReaderTestCase {
         fixtures.write(".cline/data/sessions/18_b/18_b.messages.json", """
                 {'agent':'lead','sessionId':'18_b','messages':[{'id':'1','role':'user','ts':$MILLIS,'content':'$REQUEST'},
                 {'id':'2','role':'user','ts':1780000000000,'content':'Fork'}]}""");
-        assertThat(read().turnEvents())
+        Events events = read();
+
+        assertThat(events.turnEvents())
                 .filteredOn(turn -> turn.role() == Role.HUMAN)
                 .map(turn -> turn.session().nativeId() + "|" + turn.text())
-                .containsExactly("17_a|" + Fixtures.REQUEST, "18_b|Fork");
+                .containsExactly("17_a|" + Fixtures.REQUEST, "18_b|" + Fixtures.REQUEST, "18_b|Fork");
+        assertThat(events.ofType(Event.Fork.class))
+                .map(told -> told.session().nativeId() + "|" + told.time())
+                .containsExactly("18_b|2026-03-01T00:00:00Z");
     }
 
     private Events readTask(Object... messages) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
+import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.testkit.Sandbox;
 import rekal.testkit.transcripts.Fixtures;
@@ -29,7 +30,7 @@ class PiTest extends ReaderTestCase {
     }
 
     @Test
-    void aForkHoldsOnlyWhatItAdded() {
+    void aForkTellsAllItsTurnsAndWhenItWasMade() {
         Path original = PiFiles.log(fixtures).file();
         String entries = Sandbox.read(original).split("\n", 2)[1];
         Path fork = fixtures.write(
@@ -40,10 +41,15 @@ class PiTest extends ReaderTestCase {
                 fork,
                 "{'type':'message','timestamp':'2026-03-01T00:00:01Z','message':{'role':'user','content':'Fork'}}\n");
 
-        assertThat(read().turnEvents())
+        Events events = read();
+
+        assertThat(events.turnEvents())
                 .filteredOn(turn -> turn.role() == Role.HUMAN)
                 .map(turn -> turn.session().nativeId() + "|" + turn.text())
-                .containsExactly("pi-1|" + Fixtures.REQUEST, "pi-2|Fork");
+                .containsExactly("pi-1|" + Fixtures.REQUEST, "pi-2|" + Fixtures.REQUEST, "pi-2|Fork");
+        assertThat(events.ofType(Event.Fork.class))
+                .map(told -> told.session().nativeId() + "|" + told.time())
+                .containsExactly("pi-2|2026-03-01T00:00:00Z");
     }
 
     @Test

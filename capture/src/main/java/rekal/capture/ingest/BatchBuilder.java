@@ -54,6 +54,11 @@ final class BatchBuilder {
         default boolean isFromTheStart() {
             return true;
         }
+
+        /** Where an earlier release had stopped, if the file is read again because today's readers see more. */
+        default Optional<FileState> outdatedState() {
+            return Optional.empty();
+        }
     }
 
     /** What the batches of one capture share. Titles wait here until the session that holds their record is known. */
@@ -74,6 +79,10 @@ final class BatchBuilder {
     private final List<Event.Diagnostics> diagnosed = new ArrayList<>();
     private final Map<Failures.Call, String> commands = new HashMap<>();
     private final Map<UUID, String> lateOutputs = new HashMap<>();
+
+    /** By key, the stored turn that a missed call or result followed. */
+    private final Map<UUID, Integer> missedAfter = new HashMap<>();
+
     private final List<Rewinding.Told> paths = new ArrayList<>();
     private final CopiedTurns copies;
     private final KnownRecords known;
@@ -131,12 +140,18 @@ final class BatchBuilder {
         startSessions(events, reading.fileHash());
         ForgottenHere forgotten = context.scrubber().forgotten();
         if (lastKnown >= 0) {
-            events = new LostExchanges(known, forgotten, onlyInOrder).keepOut(events, reading.isRetold());
+            events = new LostExchanges(context.ledger(), known, forgotten, onlyInOrder).keepOut(events, reading);
         }
         if (reading.isRetold()) {
             events =
                     new MissedTurns(context.ledger(), known, sessions, forgotten, onlyInOrder).place(events, lastKnown);
             startSessions(events.stream().filter(MissedTurns::isMoved).toList(), "");
+        }
+        if (lastKnown >= 0) {
+            MissedCalls.Placed placed =
+                    new MissedCalls(context.ledger(), known, sessions, onlyInOrder).place(events, lastKnown, reading);
+            events = placed.events();
+            missedAfter.putAll(placed.turns());
         }
         boolean complete = true;
         for (int at = 0; at < events.size(); at++) {
@@ -156,6 +171,7 @@ final class BatchBuilder {
                 && onlyInOrder.contains(keyed.key())
                 && known.sessionOf(keyed.key()) == null
                 && !(event instanceof Event.Repeat)
+                && !missedAfter.containsKey(keyed.key())
                 && !MissedTurns.isMoved(event);
     }
 
@@ -238,15 +254,21 @@ final class BatchBuilder {
     }
 
     private void append(Event.Keyed event, OpenSession session) {
+        int after = missedAfter.getOrDefault(event.key(), session.lastTurn());
         switch (event) {
             case Event.Turn turn -> {
                 int index = session.add(turn);
                 write(turn, new KnownRecords.Turn(newId(turn.time()), session.id(), index, turn.text(), 0));
-                grow(session, turn.time(), index);
+                context.grownSessions().add(session.id());
+                context.checkpoints().add(session.id(), turn.time(), index);
             }
             case Event.ToolCall call -> {
-                batch.add(NewRows.call(newId(call.time()), session.id(), session.nextCall(), session.lastTurn(), call));
-                grow(session, call.time(), null);
+                batch.add(NewRows.call(newId(call.time()), session.id(), session.nextCall(), after, call));
+                context.grownSessions().add(session.id());
+                // A missed call is older than the commit at which it is found.
+                if (!missedAfter.containsKey(call.key())) {
+                    context.checkpoints().add(session.id(), call.time(), null);
+                }
                 if (call.use().command() != null) {
                     commands.put(
                             new Failures.Call(session.id(), call.call()),
@@ -255,8 +277,7 @@ final class BatchBuilder {
             }
             case Event.ToolResult result -> {
                 batch.add(NewRows.result(session.id(), withLateOutput(result, session.id())));
-                result.commits()
-                        .forEach(commit -> batch.add(NewRows.commit(session.id(), session.lastTurn(), result, commit)));
+                result.commits().forEach(commit -> batch.add(NewRows.commit(session.id(), after, result, commit)));
             }
             case Event.Usage usage -> write(usage, session.id());
             case Event.Diagnostics _ -> {}
@@ -311,11 +332,6 @@ final class BatchBuilder {
     private void write(Event.Usage usage, String sessionId) {
         known.addUsage(usage.key(), sessionId, usage.output());
         batch.add(NewRows.usage(sessionId, usage));
-    }
-
-    private void grow(OpenSession session, @Nullable Instant time, @Nullable Integer turn) {
-        context.grownSessions().add(session.id());
-        context.checkpoints().add(session.id(), time, turn);
     }
 
     /** Error lines are stored with their result, and only while the ledger has its command, or output could bring back what was forgotten. */

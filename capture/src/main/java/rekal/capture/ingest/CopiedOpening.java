@@ -30,11 +30,17 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
     /**
      * @param events those of one session, from its start
      * @param earlier the records of the sessions that it may have copied
-     * @param isFork whether its transcript says that it opens with a copy
-     * @param dialogs the turns that answer a question, and so open no exchange
+     * @param fork what its transcript says, if it says that it opens with a copy
+     * @param onlyInOrder the records that an earlier release did not read, such as the answer to a question. None opens an exchange
      */
     static CopiedOpening of(
-            List<Event.Keyed> events, List<TimedRecords.Timed> earlier, boolean isFork, Set<UUID> dialogs) {
+            List<Event.Keyed> events,
+            List<TimedRecords.Timed> earlier,
+            Optional<Event.Fork> fork,
+            Set<UUID> onlyInOrder) {
+        boolean isFork = fork.isPresent();
+        long forked = fork.map(Event.Fork::time).map(Instant::toEpochMilli).orElse(Long.MIN_VALUE);
+        int lastInherited = lastTurnBefore(forked, events);
         Map<Long, List<TimedRecords.Timed>> unused = new HashMap<>();
         earlier.forEach(record -> unused.computeIfAbsent(record.epochMillis(), _ -> new ArrayList<>())
                 .add(record));
@@ -42,9 +48,12 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
         Set<Long> moments = new HashSet<>();
         Set<UUID> matched = new HashSet<>();
         int end = 0;
+        long copiedUntil = forked;
         for (int at = 0; at < events.size(); at++) {
             Event.Keyed event = events.get(at);
-            Optional<TimedRecords.Timed> original = timed(event).flatMap(own -> take(own, unused, originals));
+            boolean inherited = at <= lastInherited;
+            Optional<TimedRecords.Timed> original =
+                    timed(event).flatMap(own -> take(own, inherited, unused, originals));
             if (original.isPresent()) {
                 originals.add(original.get().session());
                 if (isFork || showsACopy(event, original.get())) {
@@ -52,8 +61,9 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
                 }
                 matched.add(event.key());
                 end = at + 1;
-            } else if (event instanceof Event.Turn turn) {
-                boolean isDialog = dialogs.contains(turn.key());
+                copiedUntil = Math.max(copiedUntil, original.get().epochMillis());
+            } else if (event instanceof Event.Turn turn && !inherited) {
+                boolean isDialog = onlyInOrder.contains(turn.key());
                 boolean endsAFork =
                         turn.time() != null && (matched.isEmpty() || (turn.role() == Role.HUMAN && !isDialog));
                 if (endsAFork || (!isFork && !isDialog)) {
@@ -64,6 +74,9 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
         // A script may start two sessions with one prompt at one moment. They do not stay in step.
         if (moments.size() < (isFork ? 1 : 2)) {
             return NONE;
+        }
+        while (end < events.size() && goesWithTheCopy(events.get(end), copiedUntil, onlyInOrder)) {
+            end++;
         }
         Set<UUID> all =
                 events.subList(0, end).stream().map(Event.Keyed::key).collect(Collectors.toCollection(HashSet::new));
@@ -78,6 +91,28 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
             }
         }
         return new CopiedOpening(matched, all);
+    }
+
+    /** The place of the last turn that is older than a moment; else -1. */
+    private static int lastTurnBefore(long epochMillis, List<Event.Keyed> events) {
+        int at = events.size() - 1;
+        while (at >= 0
+                && !(events.get(at) instanceof Event.Turn turn
+                        && turn.time() != null
+                        && turn.time().toEpochMilli() < epochMillis)) {
+            at--;
+        }
+        return at;
+    }
+
+    /** For a record after the last one that was found. If an earlier release read the original, that may lack it. */
+    private static boolean goesWithTheCopy(Event.Keyed event, long copiedUntil, Set<UUID> onlyInOrder) {
+        return event instanceof Event.ToolResult
+                || event instanceof Event.Diagnostics
+                || (onlyInOrder.contains(event.key())
+                        && timed(event)
+                                .filter(own -> own.epochMillis() <= copiedUntil)
+                                .isPresent());
     }
 
     /**
@@ -105,22 +140,30 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
                 .map(at -> new TimedRecords.Timed(event.session().identity(), table, at.toEpochMilli(), texts));
     }
 
-    /** Each original has one copy. A call or a count of tokens is looked for only in the sessions that had the turns. */
+    /**
+     * Each original has one copy. A call or a count of tokens is looked for only in the sessions that had the turns. So is an {@code
+     * inherited} turn, one from before the fork, which an earlier reader may have stored in other words.
+     */
     private static Optional<TimedRecords.Timed> take(
-            TimedRecords.Timed own, Map<Long, List<TimedRecords.Timed>> unused, Set<String> originals) {
+            TimedRecords.Timed own,
+            boolean inherited,
+            Map<Long, List<TimedRecords.Timed>> unused,
+            Set<String> originals) {
         List<TimedRecords.Timed> sameTime = unused.computeIfAbsent(own.epochMillis(), _ -> new ArrayList<>());
         List<TimedRecords.Timed> sameKind =
                 sameTime.stream().filter(other -> other.table() == own.table()).toList();
+        Optional<TimedRecords.Timed> inAnOriginal = sameKind.stream()
+                .filter(other -> originals.contains(other.session()))
+                .findFirst();
         Optional<TimedRecords.Timed> found = own.texts().isEmpty()
-                ? sameKind.stream()
-                        .filter(other -> originals.contains(other.session()))
-                        .findFirst()
+                ? inAnOriginal
                 : sameKind.stream()
                         .filter(other -> other.texts().containsAll(own.texts()))
                         .findFirst()
                         .or(() -> sameKind.stream()
                                 .filter(other -> other.texts().stream().anyMatch(CopiedOpening::hasLostText))
-                                .findFirst());
+                                .findFirst())
+                        .or(() -> inAnOriginal.filter(_ -> inherited));
         found.ifPresent(sameTime::remove);
         return found;
     }

@@ -1,5 +1,7 @@
 package rekal.capture.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -43,7 +45,7 @@ final class CopiedTurns {
     private final List<? extends BatchBuilder.Input> readings;
     private final KnownRecords known;
     private final BatchSessions sessions;
-    private final Set<UUID> dialogs;
+    private final Set<UUID> onlyInOrder;
 
     /** By source and time, the records that this batch adds. */
     private final Map<String, Map<Long, List<TimedRecords.Timed>>> added = new HashMap<>();
@@ -56,16 +58,16 @@ final class CopiedTurns {
             List<? extends BatchBuilder.Input> readings,
             KnownRecords known,
             BatchSessions sessions,
-            Set<UUID> dialogs) {
+            Set<UUID> onlyInOrder) {
         this.ledger = ledger;
         this.readings = readings;
         this.known = known;
         this.sessions = sessions;
-        this.dialogs = dialogs;
+        this.onlyInOrder = onlyInOrder;
         List<TimedRecords.Timed> openings = readings.stream()
                 .flatMap(reading -> bySession(reading).stream()
                         .filter(events -> isToldFromItsStart(events.getFirst().session(), reading)))
-                .flatMap(events -> firstTurn(events).flatMap(CopiedOpening::timed).stream())
+                .flatMap(events -> oldestTurn(events).flatMap(CopiedOpening::timed).stream())
                 .toList();
         if (!openings.isEmpty()) {
             storedOpenings.addAll(new TimedRecords(ledger).timesSharedWithOthers(openings));
@@ -92,9 +94,11 @@ final class CopiedTurns {
         }
         for (List<Event.Keyed> events : bySession(reading)) {
             SessionRef session = events.getFirst().session();
-            List<TimedRecords.Timed> originals = isToldFromItsStart(session, reading) ? originalsOf(events) : List.of();
+            Optional<Event.Fork> fork = forkOf(session, reading);
+            List<TimedRecords.Timed> originals =
+                    isToldFromItsStart(session, reading) ? originalsOf(events, fork.isPresent()) : List.of();
             if (!originals.isEmpty()) {
-                CopiedOpening opening = CopiedOpening.of(events, originals, isFork(reading, session), dialogs);
+                CopiedOpening opening = CopiedOpening.of(events, originals, fork, onlyInOrder);
                 copies.addAll(opening.all());
                 opening.matched().forEach(key -> certain.put(key, session));
             }
@@ -132,25 +136,36 @@ final class CopiedTurns {
         return bySession.values();
     }
 
-    private static Optional<Event.Keyed> firstTurn(List<Event.Keyed> events) {
+    /** Not always the first. A copied turn that has no time of its own gets that of the copy's start. */
+    private static Optional<Event.Turn> oldestTurn(List<Event.Keyed> events) {
         return events.stream()
                 .filter(event -> event instanceof Event.Turn turn && turn.time() != null)
-                .findFirst();
+                .map(Event.Turn.class::cast)
+                .min(Comparator.comparing(turn -> requireNonNull(turn.time())));
     }
 
-    private static boolean isFork(BatchBuilder.Input reading, SessionRef session) {
+    private static Optional<Event.Fork> forkOf(SessionRef session, BatchBuilder.Input reading) {
         return reading.events().stream()
-                .anyMatch(event -> event instanceof Event.Fork fork
-                        && fork.session().identity().equals(session.identity()));
+                .filter(Event.Fork.class::isInstance)
+                .map(Event.Fork.class::cast)
+                .filter(fork -> fork.session().identity().equals(session.identity()))
+                .min(Comparator.comparing(fork -> fork.time() == null));
     }
 
-    /** What the sessions that came before this one have at the times of its records. So of two, only the later is ever the copy. */
-    private List<TimedRecords.Timed> originalsOf(List<Event.Keyed> events) {
+    /**
+     * What the sessions that came before this one have at the times of its records. So of two that both hold the opening, only the
+     * later is ever the copy. A fork that was stored without its opening holds nothing that could be the original.
+     */
+    private List<TimedRecords.Timed> originalsOf(List<Event.Keyed> events, boolean isFork) {
         SessionRef session = events.getFirst().session();
         OpenSession own = sessions.find(session);
+        Optional<Event.Turn> opening = oldestTurn(events);
+        boolean lacksOpening =
+                isFork && opening.filter(turn -> known.textOf(turn.key()) == null).isPresent();
+        String before = own == null || lacksOpening ? null : own.id();
         Map<Long, List<TimedRecords.Timed>> inBatch =
-                own == null ? added.getOrDefault(session.source(), Map.of()) : Map.of();
-        boolean opensAsAnother = firstTurn(events)
+                before == null ? added.getOrDefault(session.source(), Map.of()) : Map.of();
+        boolean opensAsAnother = opening
                 // A copy that has its original's keys is left out by those.
                 .filter(turn -> known.sessionOf(turn.key()) == null
                         || (own != null && own.id().equals(known.sessionOf(turn.key()))))
@@ -166,7 +181,7 @@ final class CopiedTurns {
                 .map(TimedRecords.Timed::epochMillis)
                 .collect(Collectors.toSet());
         return Stream.concat(
-                        new TimedRecords(ledger).at(session.source(), times, own == null ? null : own.id()).stream(),
+                        new TimedRecords(ledger).at(session.source(), times, before).stream(),
                         times.stream().flatMap(time -> inBatch.getOrDefault(time, List.of()).stream()))
                 .filter(record -> !record.session().equals(session.identity()))
                 .toList();

@@ -35,7 +35,7 @@ record TranscriptReading(
     private static final Duration RESTORED_AFTER = Duration.ofMinutes(1);
 
     /** Raise it when readers learn to see more. Each transcript that earlier ones read is then read once again. */
-    static final int READERS_VERSION = 2;
+    static final int READERS_VERSION = 3;
 
     private static final String VERSION_FIELD = "readers";
 
@@ -94,6 +94,11 @@ record TranscriptReading(
     @Override
     public boolean isFromTheStart() {
         return chosen.previous() == null || isRetold();
+    }
+
+    @Override
+    public Optional<FileState> outdatedState() {
+        return Optional.ofNullable(chosen.previous()).filter(previous -> isOutdated(previous.position()));
     }
 
     /**

@@ -111,7 +111,7 @@ public final class Audit {
 
     /** No receipt covers a view, and one that was changed could hide rows or make some up. */
     private static List<String> ofViews(Ledger ledger) {
-        if (Schema.CURRENT.viewsHashOf(ledger) == Schema.EARLIER_VIEWS_HASH) {
+        if (Schema.EARLIER_VIEWS_HASHES.contains(Schema.CURRENT.viewsHashOf(ledger))) {
             return List.of();
         }
         Map<String, String> found = Schema.viewsOf(ledger);

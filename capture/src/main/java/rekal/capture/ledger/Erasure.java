@@ -235,6 +235,11 @@ public final class Erasure {
         return ledger.number("SELECT count(*) FROM erasures WHERE batch > ?", batch) > 0;
     }
 
+    /** When a record last lost text in this ledger. */
+    public static Optional<Instant> lastTimeOf(Ledger ledger, UUID key) {
+        return Receipt.timeOfLast(ledger, "SELECT batch FROM erasures WHERE record_key IN " + Sql.amongKeys(List.of(key)));
+    }
+
     /** Those of some keys whose records have lost text. */
     public static Set<UUID> recordKeys(Ledger ledger, Collection<UUID> keys) {
         return Set.copyOf(ledger.select(

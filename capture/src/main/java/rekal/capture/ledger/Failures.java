@@ -87,7 +87,7 @@ public record Failures(Ledger ledger) {
                 row -> passed.merge(new Call(row.text(1), row.number(2)), row.flag(3), Boolean::logicalAnd));
         ledger.forEach(
                 "SELECT session_id, call_ref, turn_index, epoch_ms(ts), cmd_prefix, path, is_edit FROM call_records WHERE (cmd_prefix IS NOT NULL OR is_edit) AND"
-                        + own + " ORDER BY call_order",
+                        + own + " ORDER BY turn_index, call_order",
                 row -> {
                     Call call = new Call(row.text(1), row.number(2));
                     boolean isEdit = row.flag(7);

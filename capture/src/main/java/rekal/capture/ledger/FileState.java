@@ -2,10 +2,12 @@ package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Position;
@@ -20,6 +22,11 @@ public record FileState(
         String path, Position position, @Nullable String family) {
     public static Collection<FileState> all(Ledger ledger) {
         return load(ledger, paths(ledger)).values();
+    }
+
+    /** When the ledger last stored how far this transcript is captured. */
+    public Optional<Instant> savedAt(Ledger ledger) {
+        return Receipt.timeOfLast(ledger, "SELECT batch FROM checkpoint_state WHERE file_path = ?", path);
     }
 
     /** The transcripts that have been captured. */

@@ -2,7 +2,9 @@ package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,17 @@ public record Receipt(
 
     public static List<Receipt> after(Ledger ledger, long batch) {
         return where(ledger, "batch > " + batch);
+    }
+
+    /** The time of the last of the batches that a query gives. */
+    static Optional<Instant> timeOfLast(Ledger ledger, String batches, Object... parameters) {
+        return ledger
+                .select(
+                        "SELECT epoch_ms(ts) FROM batches WHERE batch IN (" + batches + ") ORDER BY batch DESC LIMIT 1",
+                        row -> Instant.ofEpochMilli(row.number(1)),
+                        parameters)
+                .stream()
+                .findFirst();
     }
 
     private static List<Receipt> where(Ledger ledger, String condition) {

@@ -3,6 +3,7 @@ package rekal.capture.ledger;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import rekal.capture.session.Hashes;
@@ -20,11 +21,11 @@ record Schema(String tables, String views, long viewsHash, List<String> migratio
     static final Schema CURRENT = new Schema(
             Resources.text(Schema.class, "schema.sql"),
             Resources.text(Schema.class, "views.sql"),
-            -6274484930289788793L,
+            -8801953039944409167L,
             List.of(Resources.text(Schema.class, "format-2.sql"), Resources.text(Schema.class, "format-3.sql")));
 
-    /** The views of release 0.1, which a ledger keeps until it is next written. */
-    static final long EARLIER_VIEWS_HASH = 8615827525406065642L;
+    /** The views of earlier versions, which a ledger keeps until it is next written. */
+    static final Set<Long> EARLIER_VIEWS_HASHES = Set.of(8615827525406065642L, -6274484930289788793L);
 
     private static final String CREATE_VIEW = "CREATE VIEW ";
     private static final Pattern CREATED = Pattern.compile("CREATE (?:TABLE|VIEW) (\\w+)");

@@ -58,8 +58,12 @@ public sealed interface Event {
     /** Names the session from which a transcript's {@link Turn#isCopy copied} turns came. */
     record CopyOf(String nativeId) implements Event {}
 
-    /** Says that a session opens with records of another, which have new keys and their old times. A capture finds out which. */
-    record Fork(SessionRef session) implements Event {}
+    /**
+     * Says that a session opens with records of another, which have new keys and their old times. A capture finds out which.
+     *
+     * @param time when it left the other, if that is recorded
+     */
+    record Fork(SessionRef session, @Nullable Instant time) implements Event {}
 
     /** Says that a record only retells an earlier one of its session. The record itself may have been told before this, or not at all. */
     record Retelling(SessionRef session, UUID key) implements Event {}
@@ -150,8 +154,8 @@ public sealed interface Event {
     record Repeat(SessionRef session, UUID key) implements Keyed {}
 
     /**
-     * Marks a turn or a call that an earlier release did not read. A session only grows at its end, so where later turns are stored
-     * already it is not appended: it would become part of another exchange, and be shared with that.
+     * Marks a turn or a call that an earlier release did not read. Where later turns are stored already it is never appended: it would
+     * become part of another exchange, and be shared with that.
      */
     record OnlyInOrder(UUID key) implements Event {}
 

@@ -49,8 +49,12 @@ LEFT JOIN (SELECT session_id, call_ref, max(line_hashes) AS line_hashes FROM res
            WHERE line_hashes IS NOT NULL GROUP BY ALL) r USING (session_id, call_ref)
 WHERE c.is_edit;
 
+-- A response that was found to be a copy after it was stored has a mark in repeats. StoredCopies.markOf makes its key.
 CREATE VIEW token_usage AS
-SELECT * FROM usage_records
+SELECT * FROM usage_records u
+ANTI JOIN (SELECT left(record_key::VARCHAR, 19)
+                  || translate(right(record_key::VARCHAR, 17), '0123456789abcdef', 'fedcba9876543210') AS doubled FROM repeats) m
+       ON m.doubled = u.record_key::VARCHAR
 QUALIFY row_number() OVER (PARTITION BY session_id, record_key ORDER BY output_tokens DESC, batch DESC) = 1;
 
 CREATE VIEW turns_ft AS SELECT id, session_id, turn_index, role, content, ts FROM turns;

@@ -53,7 +53,8 @@ public record UnreportedCommits(Repository repository) {
         Map<String, NewCommits.Found> found = look.find();
         for (Path move : moves) {
             String commit = CommitQueue.commitOf(move);
-            if ((found.containsKey(commit) || note.unreported().contains(commit)) && queued.add(commit)) {
+            // An entry that a look made just before the hook ran lacks the committer's variables.
+            if (note.unreported().contains(commit) || (found.containsKey(commit) && queued.add(commit))) {
                 queue.confirm(move);
             } else {
                 SafeFiles.delete(move);

@@ -13,10 +13,10 @@
  *
  * <ul>
  *   <li>{@code capture.ledger.Migration} brings a ledger of format 1 or 2 up to format 3 when it is opened. Early builds of
- *       0.1.0 wrote format 1. {@code Schema.EARLIER_VIEWS_HASH} lets the views of 0.1.0 pass {@code verify}.
+ *       0.1.0 wrote format 1. {@code Schema.EARLIER_VIEWS_HASHES} lets the views of 0.1.0 pass {@code verify}.
  *   <li>{@code ForgottenSecrets.vouch} adds a check of the key to the fingerprints that 0.1.0 wrote without one.
  *   <li>{@code Event.OnlyInOrder} marks the turns and calls that 0.1.0 did not read, so that reading a transcript again
- *       does not add them after later ones. {@code MissedTurns} in {@code capture.ingest} gives the turns a place.
+ *       does not add them after later ones. {@code MissedTurns} and {@code MissedCalls} in {@code capture.ingest} give them a place.
  *   <li>{@code engine.share.Withdrawals} takes back the tool output and the unrelated talk that 0.1.0 shared.
  *   <li>{@code EarlierHooks} and {@code LargeFiles} in {@code engine.setup} undo what 0.1.0 did to git's hooks.
  * </ul>

@@ -6,11 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rekal.capture.store.SafeFiles;
 import rekal.engine.Scenario;
 import rekal.engine.integrity.Unwanted;
 import rekal.testkit.Sandbox;
@@ -52,10 +55,15 @@ class ForkedSessionsTest extends Scenario {
 
     /** Writes a session that began at a minute. {@code parent} is empty unless it is a fork. */
     private void session(String agent, String id, String parent, int minute, Exchange... exchanges) {
-        if (agent.equals("droid")) {
-            droid(id, parent, exchanges);
-            return;
+        switch (agent) {
+            case "droid" -> droid(id, parent, exchanges);
+            case "pi" -> pi(id, parent, minute, exchanges);
+            case "cline" -> cline(id, parent, minute, exchanges);
+            default -> openCode(agent, id, parent, minute, exchanges);
         }
+    }
+
+    private void openCode(String agent, String id, String parent, int minute, Exchange... exchanges) {
         String sql = """
                 CREATE TABLE IF NOT EXISTS session (id TEXT, directory TEXT, title TEXT, time_created INTEGER, time_updated INTEGER);
                 CREATE TABLE IF NOT EXISTS message (id TEXT, session_id TEXT, time_created INTEGER, data TEXT);
@@ -100,6 +108,55 @@ class ForkedSessionsTest extends Scenario {
         }
     }
 
+    private Path pi(String id, String parent, int minute, Exchange... exchanges) {
+        Path log = fixtures.write(
+                ".pi/agent/sessions/x/1_" + id + ".jsonl",
+                "{'type':'session','id':'%s','timestamp':'%s','cwd':'$ROOT'%s}\n"
+                        .formatted(id, at(minute), parent.isEmpty() ? "" : ",'parentSession':'1_" + parent + ".jsonl'"));
+        fixtures.append(log, "{'type':'session_info','name':'%s'}\n".formatted(parent.isEmpty() ? "Walrus" : "Fork"));
+        for (Exchange exchange : exchanges) {
+            fixtures.append(log, """
+                    {'type':'message','timestamp':'%2$s','message':{'role':'user','content':'%4$s'}}
+                    {'type':'message','timestamp':'%3$s','message':{'role':'assistant','model':'m','usage':{'input':10,'output':7},'content':[\
+                    {'type':'text','text':'Done.'},{'type':'toolCall','id':'c%1$d','name':'write','arguments':{'path':'a.txt','content':'a line'}}]}}
+                    {'type':'message','timestamp':'%3$s','message':{'role':'toolResult','toolCallId':'c%1$d'}}
+                    """.formatted(
+                            exchange.minute,
+                            Instant.ofEpochMilli(exchange.millis(1)),
+                            Instant.ofEpochMilli(exchange.millis(2)),
+                            exchange.prompt));
+        }
+        return log;
+    }
+
+    private Path cline(String id, String parent, int minute, Exchange... exchanges) {
+        String name = ".cline/data/sessions/" + id + "/" + id;
+        String fork = "'fork':{'forkedFromSessionId':'%s','forkedAt':'%s'}".formatted(parent, at(minute));
+        fixtures.write(
+                name + ".json",
+                "{'cwd':'$ROOT','started_at':'%s','metadata':{%s}}"
+                        .formatted(at(minute), parent.isEmpty() ? "'title':'Walrus'" : fork));
+        String messages = Stream.of(exchanges)
+                .map(exchange -> """
+                        {'id':'u%1$d','role':'user','ts':%2$d,'content':'%4$s'},
+                        {'id':'a%1$d','role':'assistant','ts':%3$d,'metrics':{'inputTokens':10,'outputTokens':7},'content':[{'type':'text','text':'Done.'},
+                        {'type':'tool_use','id':'c%1$d','name':'editor','input':{'path':'a.txt','new_text':'a line'}}]},
+                        {'id':'r%1$d','role':'user','content':[{'type':'tool_result','tool_use_id':'c%1$d','content':'ok'}]}
+                        """.formatted(exchange.minute, exchange.millis(1), exchange.millis(2), exchange.prompt))
+                .collect(Collectors.joining(","));
+        return fixtures.write(
+                name + ".messages.json", "{'agent':'lead','sessionId':'%s','messages':[%s]}".formatted(id, messages));
+    }
+
+    private static Instant at(int minute) {
+        return Instant.ofEpochMilli(START).plusSeconds(minute * 60L);
+    }
+
+    private void readAgain() {
+        repository.tamper("UPDATE checkpoint_state SET cursor = replace(cursor, '\"readers\"', '\"x\"')");
+        SafeFiles.delete(repository.store().resolve("seen"));
+    }
+
     private List<String> prompts() {
         repository.checkpoint();
         return repository.rows(
@@ -107,7 +164,7 @@ class ForkedSessionsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"opencode,true", "kilo,false", "droid,true", "droid,false"})
+    @CsvSource({"opencode,true", "kilo,false", "droid,true", "droid,false", "pi,true", "pi,false", "cline,true", "cline,false"})
     void forksHoldOnlyWhatTheyAdded(String agent, boolean capturedBetween) {
         Exchange first = new Exchange(0, "Cap it");
         Exchange second = new Exchange(1, "yes");
@@ -142,7 +199,7 @@ class ForkedSessionsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"opencode", "droid"})
+    @ValueSource(strings = {"opencode", "droid", "pi", "cline"})
     void aForkDoesNotBringBackWhatWasForgotten(String agent) {
         Exchange first = new Exchange(0, "Ask the walrus");
         session(agent, "original", "", 0, first);
@@ -152,6 +209,69 @@ class ForkedSessionsTest extends Scenario {
 
         assertThat(prompts()).containsExactly("original|[FORGOTTEN]", "fork|Go on");
         assertThat(repository.everythingStored()).doesNotContainIgnoringCase("walrus");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pi", "cline"})
+    void aForkKeepsWhatItsOriginalHadNotBeenCapturedWith(String agent) {
+        Exchange first = new Exchange(0, "Cap it");
+        session(agent, "original", "", 0, first);
+        repository.checkpoint();
+        session(agent, "fork", "original", 2, first, new Exchange(1, "More"), new Exchange(3, "Go on"));
+        session(agent, "orphan", "gone", 6, new Exchange(5, "Rename it"), new Exchange(7, "yes"));
+
+        assertThat(prompts())
+                .containsExactly("original|Cap it", "fork|More", "fork|Go on", "orphan|Rename it", "orphan|yes");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pi,true", "pi,false", "cline,true"})
+    void aForkThatWasStoredWithoutItsOpeningDoesNotGainIt(String agent, boolean originalFirst) {
+        Exchange first = new Exchange(0, "Cap it");
+        Exchange own = new Exchange(3, "Go on");
+        Runnable original = () -> session(agent, "original", "", 0, first, new Exchange(1, "As it was read"));
+        Runnable fork = () -> session(agent, "fork", "original", 2, own);
+        for (Runnable step : originalFirst ? List.of(original, fork) : List.of(fork, original)) {
+            step.run();
+            repository.checkpoint();
+        }
+        session(agent, "fork", "original", 2, first, new Exchange(1, "In other words"), own);
+        readAgain();
+
+        assertThat(prompts()).containsExactly("original|Cap it", "original|As it was read", "fork|Go on");
+        assertThat(repository.rows("FROM tool_calls")).hasSize(3);
+        assertThat(repository.rows("FROM token_usage")).hasSize(3);
+        assertThat(repository.rows("FROM turns WHERE NOT abandoned")).hasSize(6);
+        assertThat(problems(repository)).isEmpty();
+    }
+
+    @Test
+    void aCopyIsKnownThoughItsFirstTurnHasNoTime() {
+        Exchange first = new Exchange(0, "Cap it");
+        for (Path file : List.of(
+                cline("original", "", 0, first), cline("fork", "original", 2, first, new Exchange(3, "Go on")))) {
+            Sandbox.write(file, Sandbox.read(file).replace("\"ts\":" + first.millis(1) + ",", ""));
+        }
+
+        assertThat(prompts()).containsExactly("original|Cap it", "fork|Go on");
+    }
+
+    @Test
+    void theTokensOfACopyStopCountingOnceItIsKnown() {
+        Exchange first = new Exchange(0, "Cap it");
+        Exchange own = new Exchange(3, "Go on");
+        pi("original", "", 0, first);
+        // With its first turn in other words, and no mark of a fork, it is stored whole.
+        pi("fork", "", 2, new Exchange(0, "Cap it, please"), own);
+        repository.checkpoint();
+        assertThat(repository.rows("FROM token_usage")).hasSize(3);
+
+        pi("fork", "original", 2, new Exchange(0, "Cap it, please"), own);
+        readAgain();
+        repository.checkpoint();
+
+        assertThat(repository.rows("FROM token_usage")).hasSize(2);
+        assertValid(repository);
     }
 
     @Test

@@ -71,6 +71,25 @@ class MissedTurnsTest extends TeamScenario {
         assertThat(repository.rows("SELECT content FROM turns")).contains("Go on", "Going.");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPromptAtTheEndStaysOutIfItWasThereWhenItsSessionWasForgotten(boolean elsewhere) {
+        ClaudeTranscript session = next(repository.claude()).human("Cap it").assistant("Capped.");
+        captureAsBefore(session.human("Ask the walrus").assistant("A walrus it is."));
+        if (elsewhere) {
+            forgetInAnotherClone(backup(repository), session);
+        } else {
+            forget(repository, new Unwanted.Session(session.id, null));
+        }
+        whole.forEach(Sandbox::write);
+        session.time = Instant.now().plusSeconds(1);
+        whole.put(session.file, Sandbox.read(session.human("Go on").assistant("Going.").file));
+        readAgain();
+
+        assertThat(repository.everythingStored()).doesNotContain("walrus");
+        assertThat(repository.rows("SELECT content FROM turns")).contains("Go on", "Going.");
+    }
+
     @Test
     void aTurnThatWasMissedBeforeOneForgottenElsewhereStaysOut() {
         ClaudeTranscript session =

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.InEngineRepository;
+import rekal.testkit.transcripts.Fixtures;
 
 /** A new commit of the user's is captured whatever made it, and no other is. */
 class NewCommitsTest extends InEngineRepository {
@@ -28,6 +30,26 @@ class NewCommitsTest extends InEngineRepository {
         repository.commit("a.txt");
         sh("git push -qu origin main; git clone -q ../remote.git ../theirs");
         repository.captureQueued();
+    }
+
+    @Test
+    void theCommittersVariablesCountThoughALookFoundTheCommitBeforeItsHookRan() {
+        prepare(true, true);
+        Path folder = repository.root.resolve("sessions");
+        new Fixtures(folder, repository.folder).write("1_p.jsonl", """
+                {'type':'session','id':'p','cwd':'$ROOT'}
+                {'type':'message','message':{'role':'user','content':'Cap it'}}
+                """);
+        sh("git -c core.hooksPath=/dev/null commit -q --amend -m again");
+        new UnreportedCommits(repository.open()).queue();
+
+        repository.variables.put("PI_CODING_AGENT_SESSION_DIR", folder.toString());
+        sh("sh .git/rekal/hook post-commit");
+        repository.variables.remove("PI_CODING_AGENT_SESSION_DIR");
+        repository.captureQueued();
+
+        assertThat(repository.rows("SELECT content FROM turns")).containsExactly("Cap it");
+        assertThat(repository.rows("FROM checkpoints")).hasSize(1);
     }
 
     @ParameterizedTest
