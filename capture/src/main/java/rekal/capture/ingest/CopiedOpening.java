@@ -25,7 +25,7 @@ import rekal.capture.session.Role;
  * @param all with them, those that lie between. The original has passed them over, so the copy must not bring them in
  */
 record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
-    private static final CopiedOpening NONE = new CopiedOpening(Set.of(), Set.of());
+    static final CopiedOpening NONE = new CopiedOpening(Set.of(), Set.of());
 
     /**
      * @param events those of one session, from its start

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.KnownRecords;
 import rekal.capture.ledger.Ledger;
@@ -94,13 +95,17 @@ final class CopiedTurns {
         }
         for (List<Event.Keyed> events : bySession(reading)) {
             SessionRef session = events.getFirst().session();
-            Optional<Event.Fork> fork = forkOf(session, reading);
-            List<TimedRecords.Timed> originals =
-                    isToldFromItsStart(session, reading) ? originalsOf(events, fork.isPresent()) : List.of();
-            if (!originals.isEmpty()) {
-                CopiedOpening opening = CopiedOpening.of(events, originals, fork, onlyInOrder);
+            if (isToldFromItsStart(session, reading)) {
+                Optional<Event.Fork> fork = forkOf(session, reading);
+                OpenSession own = sessions.find(session);
+                // Of two sessions that hold the same records, only the later is ever the copy.
+                CopiedOpening opening = openingOf(events, fork, own == null ? null : own.id());
                 copies.addAll(opening.all());
                 opening.matched().forEach(key -> certain.put(key, session));
+                // A fork that was stored without its opening leaves that to any session, also to a later one.
+                if (own != null && fork.isPresent() && lacksItsOpening(events)) {
+                    copies.addAll(openingOf(events, fork, null).all());
+                }
             }
             noteAdded(events, copies);
         }
@@ -152,20 +157,22 @@ final class CopiedTurns {
                 .min(Comparator.comparing(fork -> fork.time() == null));
     }
 
-    /**
-     * What the sessions that came before this one have at the times of its records. So of two that both hold the opening, only the
-     * later is ever the copy. A fork that was stored without its opening holds nothing that could be the original.
-     */
-    private List<TimedRecords.Timed> originalsOf(List<Event.Keyed> events, boolean isFork) {
+    private boolean lacksItsOpening(List<Event.Keyed> events) {
+        return oldestTurn(events).filter(turn -> known.textOf(turn.key()) == null).isPresent();
+    }
+
+    private CopiedOpening openingOf(List<Event.Keyed> events, Optional<Event.Fork> fork, @Nullable String before) {
+        List<TimedRecords.Timed> originals = originalsOf(events, before);
+        return originals.isEmpty() ? CopiedOpening.NONE : CopiedOpening.of(events, originals, fork, onlyInOrder);
+    }
+
+    /** What other sessions have at the times of a session's records. With {@code before}, an id, only those that were stored earlier. */
+    private List<TimedRecords.Timed> originalsOf(List<Event.Keyed> events, @Nullable String before) {
         SessionRef session = events.getFirst().session();
         OpenSession own = sessions.find(session);
-        Optional<Event.Turn> opening = oldestTurn(events);
-        boolean lacksOpening =
-                isFork && opening.filter(turn -> known.textOf(turn.key()) == null).isPresent();
-        String before = own == null || lacksOpening ? null : own.id();
         Map<Long, List<TimedRecords.Timed>> inBatch =
                 before == null ? added.getOrDefault(session.source(), Map.of()) : Map.of();
-        boolean opensAsAnother = opening
+        boolean opensAsAnother = oldestTurn(events)
                 // A copy that has its original's keys is left out by those.
                 .filter(turn -> known.sessionOf(turn.key()) == null
                         || (own != null && own.id().equals(known.sessionOf(turn.key()))))

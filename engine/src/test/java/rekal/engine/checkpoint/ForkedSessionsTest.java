@@ -246,6 +246,23 @@ class ForkedSessionsTest extends Scenario {
     }
 
     @Test
+    void twoForksAreNeverEachOthersOriginal() {
+        Exchange first = new Exchange(0, "Cap it");
+        Exchange second = new Exchange(3, "Go on");
+        pi("fork", "gone", 2, second);
+        repository.checkpoint();
+        pi("later", "", 0, first, second);
+        repository.checkpoint();
+        pi("fork", "gone", 2, first, second);
+        pi("later", "fork", 4, first, second);
+        readAgain();
+        repository.checkpoint();
+        forget(repository, new Unwanted.Patterns());
+
+        assertThat(prompts()).contains("later|Cap it", "fork|Go on");
+    }
+
+    @Test
     void aCopyIsKnownThoughItsFirstTurnHasNoTime() {
         Exchange first = new Exchange(0, "Cap it");
         for (Path file : List.of(

@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.Table;
 import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 import rekal.engine.TeamScenario;
 import rekal.engine.integrity.Unwanted;
 import rekal.testkit.Sandbox;
@@ -110,6 +116,26 @@ class MissedCallsTest extends TeamScenario {
         readAgain();
 
         assertThat(repository.everythingStored()).doesNotContain("walrus");
+        assertThat(repository.rows(MISSED)).containsExactly("3|Retry.java|ok", "3|make Retry.java|error");
+    }
+
+    @Test
+    void aMissedCallStaysOutIfItsTurnHasExpired() {
+        exchange("Draft a letter", "Drafted.", "walrus.txt");
+        Instant until = timeline.now();
+        exchange("Cap the retry delay", "Capped.", "Retry.java");
+        talk("Thanks");
+        captureAsBefore();
+        Erasure erasure = new Erasure();
+        Ledger.read(new Store(repository.store()), ledger -> {
+            SealedRows.all(ledger, Table.TURN_RECORDS).stream()
+                    .filter(row -> row.record().epochMillis() <= until.toEpochMilli())
+                    .forEach(row -> erasure.expire(row, row.record()));
+            return erasure;
+        }).apply(new Store(repository.store()));
+        readAgain();
+
+        assertThat(repository.everythingStored()).contains("[EXPIRED]").doesNotContain("walrus");
         assertThat(repository.rows(MISSED)).containsExactly("3|Retry.java|ok", "3|make Retry.java|error");
     }
 
