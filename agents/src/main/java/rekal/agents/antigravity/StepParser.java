@@ -143,7 +143,11 @@ final class StepParser implements RecordParser {
             String callId = id + "/" + next;
             Json arguments = StepTools.arguments(call);
             open.put(Long.toString(next), callId);
-            tracker.call(callId, List.of(StepTools.use(call.text("name"), arguments, tracker.folder())));
+            if (call.text("name").equals("ask_question")) {
+                tracker.call(callId, call.text("name"), arguments);
+            } else {
+                tracker.call(callId, List.of(StepTools.use(call.text("name"), arguments, tracker.folder())));
+            }
             if (arguments.text("TargetFile").matches(".*/brain/[^/]+/implementation_plan\\.md")) {
                 tracker.turn("plan " + callId, Role.PLAN, arguments.text("CodeContent"));
             }
@@ -181,6 +185,8 @@ final class StepParser implements RecordParser {
 
     private void ended(String call, Json step) {
         String output = StepTools.output(step);
-        tracker.result(call, StepTools.outcome(step, output), output, StepTools.written(step, output), Json.ABSENT);
+        Outcome outcome = StepTools.outcome(step, output);
+        Json answers = outcome == Outcome.OK ? StepTools.answers(output) : Json.ABSENT;
+        tracker.result(call, outcome, output, StepTools.written(step, output), answers);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import rekal.agents.events.Dialogs;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -22,6 +23,8 @@ final class StepTools {
             Pattern.compile("Exit code -?[1-9]|Encountered error in (?:step|tool) execution");
     private static final Pattern REFUSAL = Pattern.compile(
             "Encountered error in (?:step|tool) execution: .{0,80}?(?:Permission prompt|[Uu]ser denied|denied by)");
+
+    private static final Pattern ANSWER = Pattern.compile("(?m)^A\\d+:");
 
     private StepTools() {}
 
@@ -85,6 +88,16 @@ final class StepTools {
                 || step.number("exit_code") != 0
                 || FAILURE.matcher(output).lookingAt();
         return Tools.outcome(refused, failed);
+    }
+
+    /** The output of a question numbers the person's answers. */
+    static Json answers(String output) {
+        if (!ANSWER.matcher(output).lookingAt()) {
+            return Json.ABSENT;
+        }
+        return Dialogs.answers(ANSWER.splitAsStream(output)
+                .filter(answer -> !answer.strip().equals("User Skipped"))
+                .toList());
     }
 
     /** The lines that an edit's result shows, unless some of them were cut. */

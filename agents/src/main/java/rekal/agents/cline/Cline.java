@@ -34,7 +34,7 @@ import rekal.capture.session.Coverage;
 /** Finds and reads Cline's sessions and its older tasks. Both are rewritten whole, and another file names their folder. */
 public final class Cline implements Agent {
     static final String SOURCE = "cline";
-    private static final String MESSAGES = ".messages.json";
+    static final String MESSAGES = ".messages.json";
     private static final String TASK = "api_conversation_history.json";
     private static final Pattern FOLDER =
             Pattern.compile("(?:\"cwd\":\\s*\"|Working Directory: )(/[^\"\\\\]*)(?:\"|\\\\n)"
@@ -181,7 +181,7 @@ public final class Cline implements Agent {
                         : sessionParser(transcript.path(), manifestIn(folder), state, path));
         path.tell(end.isUnknown() ? Coverage.SOME : Coverage.RECENT);
         if (from.byteSize() == 0 && transcript.path().equals(messagesIn(folder))) {
-            RewindCopies.tell(transcript.path(), new RestoredSessions(), sink);
+            RewindCopies.tell(transcript.path(), new RestoredSessions(transcript.path()), sink);
         }
         return end;
     }
@@ -203,7 +203,8 @@ public final class Cline implements Agent {
             copiedUntil = requireNonNullElse(Fields.time(fork.get("forkedAt")), Instant.EPOCH)
                     .toEpochMilli();
         }
-        return new SessionParser(nameOf(file).replace(MESSAGES, ""), manifest, copiedUntil, sink);
+        return new SessionParser(nameOf(file).replace(MESSAGES, ""), manifest, copiedUntil, sink)
+                .withSummary(CompactedHistory.summaryBeside(file));
     }
 
     @Override

@@ -20,9 +20,29 @@ import rekal.capture.store.SafeFiles;
  * the id of its first message.
  */
 final class RestoredSessions implements RewindCopies.Transcripts {
+    private final Path copy;
+
+    RestoredSessions(Path copy) {
+        this.copy = copy;
+    }
+
+    /** A copy need not have the summary of the messages that it kept. A later summary is taken back with the turns that it sums up. */
     @Override
     public void read(Path file, EventSink sink) {
-        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), 0, sink).accept(WholeRecords.jsonOrAbsent(file));
+        Json summary = CompactedHistory.summaryBeside(file);
+        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), 0, sink)
+                .withSummary(summary.isPresent() && summary.number("ts") > lastKept() ? summary : Json.ABSENT)
+                .accept(WholeRecords.jsonOrAbsent(file));
+    }
+
+    /** The time of the last message that the copy started with. */
+    private long lastKept() {
+        long started = startOf(Cline.manifestIn(Cline.parentOf(copy))).toEpochMilli();
+        return WholeRecords.jsonOrAbsent(copy).get("messages").items().stream()
+                .mapToLong(message -> message.number("ts"))
+                .filter(time -> time < started)
+                .max()
+                .orElse(0);
     }
 
     @Override

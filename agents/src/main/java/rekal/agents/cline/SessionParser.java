@@ -63,6 +63,9 @@ final class SessionParser implements RecordParser {
     private final long copiedUntil;
     private final TextCounts said = new TextCounts(Json.ABSENT);
 
+    /** The summary from {@link CompactedHistory}, until a later message has come. */
+    private Json summary = Json.ABSENT;
+
     /** By call, how many commands it runs. Each is stored as a call of its own, since each has its own outcome. */
     private final Map<String, Integer> commandCounts = new HashMap<>();
 
@@ -78,6 +81,11 @@ final class SessionParser implements RecordParser {
     @Override
     public Object state() {
         return Json.object("copiedUntil", copiedUntil);
+    }
+
+    SessionParser withSummary(Json message) {
+        summary = message;
+        return this;
     }
 
     static boolean isSession(Json record) {
@@ -128,6 +136,11 @@ final class SessionParser implements RecordParser {
     }
 
     private void message(Json message) {
+        if (summary.isPresent() && summary.number("ts") < message.number("ts")) {
+            Json due = summary;
+            summary = Json.ABSENT;
+            message(due);
+        }
         tracker.at(message.get("ts"));
         String text = Fields.content(message.get("content"));
         String id = requireNonNullElseGet(message.textOrNull("id"), () -> said.add(message.text("role"), text));

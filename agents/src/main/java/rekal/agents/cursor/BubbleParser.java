@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.events.Dialogs;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
@@ -126,11 +127,29 @@ final class BubbleParser implements RecordParser {
         boolean refused = result.get("rejected").isTrue()
                 || tool.text("status").equals("cancelled")
                 || tool.text("userDecision").equals("rejected");
-        Outcome outcome = Tools.outcome(refused, tool.text("status").equals("error"));
+        // A command that fails has the status "completed".
+        long exitCode = result.number("exitCode");
+        Outcome outcome = Tools.outcome(refused, tool.text("status").equals("error") || exitCode != 0);
         if (outcome != Outcome.OK || tool.text("status").equals("completed")) {
-            tracker.result(
-                    id, outcome, result.text("output") + tool.text("error"), written(bubble, contents), Json.ABSENT);
+            String output =
+                    (exitCode == 0 ? "" : "Exit code " + exitCode + "\n") + result.text("output") + tool.text("error");
+            tracker.result(id, outcome, output, written(bubble, contents), answers(arguments, result));
         }
+    }
+
+    /** An answer names the options that were chosen by their ids, which only its own question keeps apart. */
+    private static Json answers(Json arguments, Json result) {
+        List<String> said = new ArrayList<>();
+        for (Json answer : result.get("answers").items()) {
+            List<String> chosen = answer.get("selectedOptionIds").texts();
+            arguments.get("questions").items().stream()
+                    .filter(question -> question.text("id").equals(answer.text("questionId")))
+                    .flatMap(question -> question.get("options").items().stream())
+                    .filter(option -> chosen.contains(option.text("id")))
+                    .forEach(option -> said.add(option.text("label")));
+            said.add(answer.text("freeformText"));
+        }
+        return Dialogs.answers(said);
     }
 
     private static Written written(Json bubble, Json contents) {

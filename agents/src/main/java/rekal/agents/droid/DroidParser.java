@@ -18,6 +18,7 @@ import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
+import rekal.capture.session.Written;
 
 /** Turns a session's records into events. */
 final class DroidParser implements RecordParser {
@@ -121,6 +122,8 @@ final class DroidParser implements RecordParser {
     private void call(String id, String tool, Json input) {
         if (tool.equals("Execute")) {
             tracker.command(id, tool, input.textOrNull("command"));
+        } else if (input.get("questionnaire").isText()) {
+            tracker.call(id, tool, Questionnaire.questions(input.text("questionnaire")));
         } else {
             tracker.call(id, tool, input);
         }
@@ -137,7 +140,9 @@ final class DroidParser implements RecordParser {
         tracker.result(
                 block.text("tool_use_id"),
                 Tools.outcome(REFUSAL.matcher(output).lookingAt(), failed),
-                FAILED_COMMAND.matcher(output).replaceFirst("Exit code $1"));
+                FAILED_COMMAND.matcher(output).replaceFirst("Exit code $1"),
+                Written.NOTHING,
+                Questionnaire.answers(output));
     }
 
     /** Droid counts only the whole session's tokens. A later, greater count takes the place of an earlier one. */

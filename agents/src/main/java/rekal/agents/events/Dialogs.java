@@ -85,6 +85,13 @@ public final class Dialogs {
         return String.join("\n", lines);
     }
 
+    /** Answers in the form that {@link #ended} takes. Absent if all are blank. */
+    public static Json answers(List<String> texts) {
+        List<String> said =
+                texts.stream().map(String::strip).filter(text -> !text.isEmpty()).toList();
+        return said.isEmpty() ? Json.ABSENT : new Json(said);
+    }
+
     /** Whether a call awaits a person, and its output says that they turned it down. Agents record that as a success. */
     public boolean isRejected(long call, String output) {
         return open.containsKey(Long.toHexString(call))

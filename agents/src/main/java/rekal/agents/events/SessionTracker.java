@@ -101,6 +101,11 @@ public final class SessionTracker {
         time = when == null ? time : when;
     }
 
+    /** What follows has no time, until one is given. */
+    public void atUnknownTime() {
+        time = null;
+    }
+
     public void onBranch(@Nullable String name) {
         branch = name == null ? branch : name;
     }

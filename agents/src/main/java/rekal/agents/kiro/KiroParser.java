@@ -44,6 +44,10 @@ final class KiroParser implements RecordParser {
             path.needWholeLog();
         }
         tracker = new SessionTracker(Kiro.SOURCE, id, file.folder(), state, path);
+        // A session that a person started has this reason too, but no parent.
+        if (description.text("session_created_reason").equalsIgnoreCase("subagent")) {
+            tracker.identify(id, description.textOrNull("parent_session_id"));
+        }
         tracker.moveTo(
                 description.get("workspacePaths").texts().stream().findFirst().orElse(description.text("cwd")));
         tracker.at(description.get(description.get("createdAt").isPresent() ? "createdAt" : "created_at"));

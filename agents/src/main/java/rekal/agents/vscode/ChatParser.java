@@ -81,7 +81,12 @@ final class ChatParser implements RecordParser {
                 path.mark(UNDONE);
             }
             keys.startRequest(request.text("requestId"));
-            tracker.at(request.get("timestamp"));
+            if (isCopy(request, at, chat.number("creationDate"))) {
+                tracker.fork();
+                tracker.atUnknownTime();
+            } else {
+                tracker.at(request.get("timestamp"));
+            }
             // A click on a button, or a notice from a terminal, is sent as a request too.
             if (!request.get("confirmation").isPresent()
                     && !request.get("isSystemInitiated").isTrue()) {
@@ -92,9 +97,18 @@ final class ChatParser implements RecordParser {
                 response(request);
             }
         }
-        tracker.title(TitleKind.GENERATED, chat.text("customTitle"));
+        // A fork is named after its original, whose title may have been forgotten there.
+        tracker.title(TitleKind.GENERATED, chat.text("customTitle").startsWith("Forked: ") ? "" : chat.text("customTitle"));
         path.backTo(UNDONE);
         path.tell(hasRequests(chat) || requests.isEmpty() ? coverage : Coverage.SOME);
+    }
+
+    /** A fork gives each request that it copies the time of the fork, plus its index. Only the rounds keep their times. */
+    private static boolean isCopy(Json request, int index, long created) {
+        return request.number("timestamp") == created + index
+                && request.get("result").get("metadata").get("toolCallRounds").items().stream()
+                        .map(round -> round.number("timestamp"))
+                        .anyMatch(time -> time > 0 && time < created);
     }
 
     /** An exported chat has no id of its own. */
@@ -119,7 +133,11 @@ final class ChatParser implements RecordParser {
             rounds(metadata, parts, questions);
             questions.rest();
         }
-        conversation.turn(Role.SUMMARY, metadata.get("summary").text("text"));
+        // Newer editors list them, since a long response may need several.
+        Stream.concat(metadata.get("summaries").items().stream(), Stream.of(metadata.get("summary")))
+                .map(summary -> summary.text("text"))
+                .distinct()
+                .forEach(summary -> conversation.turn(Role.SUMMARY, summary));
         tracker.usage(
                 request.text("requestId"),
                 request.get("modelId").isText() ? request.text("modelId").replaceFirst("^copilot/", "") : null,

@@ -60,4 +60,20 @@ class AntigravityTest extends ReaderTestCase {
         assertThat(events.commits()).containsExactly("1a2b3c4|Add");
         assertThat(events.turns()).containsExactly("assistant|Waiting.");
     }
+
+    @Test
+    void answersAreThePersonsUnlessSkippedOrPrintedByACommand() {
+        fixtures.append(AntigravityFiles.steps(fixtures).file(), """
+                {'step_index':6,'source':'MODEL','type':'PLANNER_RESPONSE','tool_calls':[\
+                {'name':'ask_question','args':{'questions':'[{\\'question\\':\\'Where?\\',\\'options\\':[\\'Here\\']},{\\'question\\':\\'Why?\\'}]'}},\
+                {'name':'run_command','args':{'CommandLine':'cat notes'}},\
+                {'name':'ask_question','args':{'questions':[{'question':'Sure?'}]}}]}
+                {'step_index':7,'source':'MODEL','type':'GENERIC','content':'Created At: $TIME\\nA1: User Skipped\\nA2: It is slow.\\nAnd old.'}
+                {'step_index':8,'source':'MODEL','type':'RUN_COMMAND','content':'A1: swordfish'}
+                {'step_index':9,'source':'MODEL','type':'ASK_QUESTION','status':'CANCELED','content':'A1: swordfish'}
+                """);
+
+        assertThat(read().turns())
+                .endsWith("assistant|Where?\n- Here\nWhy?", "assistant|Sure?", "human|It is slow.\nAnd old.");
+    }
 }

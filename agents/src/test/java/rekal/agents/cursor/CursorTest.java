@@ -2,8 +2,10 @@ package rekal.agents.cursor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
 import rekal.testkit.transcripts.CursorFiles;
 import rekal.testkit.transcripts.Fixtures;
@@ -44,5 +46,19 @@ class CursorTest extends ReaderTestCase {
 
         assertThat(read().turns())
                 .containsExactly("human|<bug_report>It hangs.</bug_report>", "human|Is </user_query> a tag?");
+    }
+
+    @Test
+    void answersHaveTheLabelsOfTheirOwnQuestionsAndWhatWasTyped() throws IOException {
+        String options = "'options':[{'id':'a','label':'%s'},{'id':'b','label':'%s'}]";
+
+        Events events = importText(fixtures.fill("""
+                {'data':{'composerId':'c'},'bubbles':[{'type':2,'toolFormerData':{'name':'ask_question','status':'completed',
+                'params':{'questions':[{'id':'1','prompt':'Where?',%s},{'id':'2','prompt':'When?',%s},{'id':'3','prompt':'Why?'}]},
+                'result':{'answers':[{'questionId':'2','selectedOptionIds':['a','b'],'freeformText':''},
+                {'questionId':'1','selectedOptionIds':[]},{'questionId':'3','freeformText':'It is slow.'}]}}}]}
+                """.formatted(options.formatted("Here", "There"), options.formatted("Now", "Later"))));
+
+        assertThat(events.turns()).endsWith("human|Now\nLater\nIt is slow.");
     }
 }

@@ -31,4 +31,25 @@ class DroidTest extends ReaderTestCase {
 
         assertThat(read().tokens()).containsExactly("m|15|9|30");
     }
+
+    @Test
+    void onlyTheOutputOfAQuestionnaireHasThePersonsAnswers() {
+        fixtures.write(".factory/sessions/-repo/a.jsonl", """
+                {'type':'session_start','id':'a','cwd':'$ROOT'}
+                {'type':'message','id':'1','message':{'role':'assistant','content':[{'type':'tool_use','id':'q','name':'AskUser','input':\
+                {'questionnaire':'1. [question] Which parts? (multi)\\n[topic] Parts\\n[option] Mail\\n[option] Billing\\n\\n2. [question] Why?'}},\
+                {'type':'tool_use','id':'c','name':'Execute','input':{'command':'cat notes'}},\
+                {'type':'tool_use','id':'n','name':'AskUser','input':{'questionnaire':'[question] Sure?'}}]}}
+                {'type':'message','id':'2','message':{'role':'user','content':[{'type':'tool_result','tool_use_id':'q','content':\
+                '1. [question] Which parts?\\n[answer] Mail, Billing\\n\\n2. [question] Why?\\n[answer] Both time out.\\nOften.'},\
+                {'type':'tool_result','tool_use_id':'c','content':'1. [question] Who?\\n[answer] swordfish'},\
+                {'type':'tool_result','tool_use_id':'n','is_error':true,'content':'User cancelled AskUser'}]}}
+                """);
+
+        assertThat(read().turns())
+                .containsExactly(
+                        "assistant|Which parts?\n- Mail\n- Billing\nWhy?",
+                        "assistant|Sure?",
+                        "human|Mail, Billing\nBoth time out.\nOften.");
+    }
 }

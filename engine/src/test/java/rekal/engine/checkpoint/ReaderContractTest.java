@@ -2,6 +2,9 @@ package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -10,13 +13,16 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.agents.parrot.Parrot;
 import rekal.capture.session.Hashes;
 import rekal.engine.InEngineRepository;
 import rekal.engine.StatusCheck;
+import rekal.testkit.Sandbox;
 import rekal.testkit.SupportTable;
+import rekal.testkit.transcripts.CopilotChatFiles;
 import rekal.testkit.transcripts.Fixtures;
 import rekal.testkit.transcripts.Recorder;
 import rekal.testkit.transcripts.Step;
@@ -73,6 +79,50 @@ class ReaderContractTest extends InEngineRepository {
                     .as("the steps that the manual calls supported, where the recorder lacks %s", recorder.lacks())
                     .containsExactlyInAnyOrderElementsOf(story.played());
         });
+    }
+
+    /** It retells them, so it must not be shared either. */
+    @ParameterizedTest
+    @ValueSource(strings = {"claude-code", "cline", "codex", "copilot-cli", "droid", "kiro", "opencode", "pi"})
+    void aSummaryIsTakenBackWithTheTurnsThatItSumsUp(String agent) {
+        Recorder recorder = Recorder.ALL.get(agent).apply(new Fixtures(repository), START);
+        recorder.prompt("Start.");
+        recorder.answer("Started.");
+        recorder.waitUntil(START.plusSeconds(10));
+        recorder.prompt("Add jitter.");
+        recorder.answer("It has jitter.");
+        recorder.compact("The delay has jitter.");
+        recorder.answer("The jitter works.");
+        repository.checkpoint();
+        recorder.waitUntil(START.plusSeconds(20));
+        recorder.rewind();
+        recorder.prompt("Log it.");
+        recorder.answer("Logged.");
+        repository.checkpoint();
+
+        assertThat(repository.texts("SELECT role FROM turns WHERE abandoned ORDER BY turn_index"))
+                .containsExactly("human", "assistant", "summary", "assistant");
+    }
+
+    /** The editor gives the copied prompts new times, so only the answers show that they are copies. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aForkedChatKeepsItsCopiesOnlyIfItsOriginalIsGone(boolean isGone) throws IOException {
+        Recorder recorder = Recorder.ALL.get("copilot-chat").apply(new Fixtures(repository), START);
+        recorder.prompt("Start.");
+        recorder.answer("Started.");
+        Path original = Sandbox.filesIn(repository.home.resolve(CopilotChatFiles.WORKSPACE + "chatSessions"))
+                .getFirst();
+        recorder.fork();
+        recorder.prompt("Go on.");
+        recorder.answer("Gone on.");
+        if (isGone) {
+            Files.delete(original);
+        }
+
+        assertThat(repository.capturedTurns())
+                .containsExactlyInAnyOrder("human|Start.", "assistant|Started.", "human|Go on.", "assistant|Gone on.");
+        assertThat(repository.texts("SELECT id FROM sessions WHERE started_at IS NOT NULL")).hasSize(isGone ? 1 : 2);
     }
 
     private void checkTurns(Story story, SoftAssertions softly) {

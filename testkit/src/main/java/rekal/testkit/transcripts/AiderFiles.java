@@ -38,6 +38,7 @@ public final class AiderFiles {
                 """);
     }
 
+    /** Its recorder cannot take back an exchange that has no edit. */
     static void rewinding(RewindingAgents story) {
         Path history = story.fixtures.folder.resolve(".aider.chat.history.md");
         Sandbox.append(story.home(".config/git/ignore"), ".aider*\n");

@@ -1,11 +1,5 @@
 package rekal.testkit.transcripts;
 
-import static rekal.testkit.Jsons.object;
-import static rekal.testkit.transcripts.RewindingAgents.append;
-import static rekal.testkit.transcripts.RewindingAgents.ifEdits;
-
-import java.util.List;
-
 /** Antigravity's sample transcripts. */
 public final class AntigravityFiles {
     private AntigravityFiles() {}
@@ -28,43 +22,5 @@ public final class AntigravityFiles {
                 {'step_index':5,'source':'MODEL','type':'PLANNER_RESPONSE','content':'$ANSWER','thinking':'swordfish'}
                 """,
                 "{'step_index':6,'source':'USER_EXPLICIT','type':'USER_INPUT','content':'<USER_REQUEST>$FOLLOW_UP</USER_REQUEST>'}");
-    }
-
-    static void rewinding(RewindingAgents story) {
-        Object call =
-                object("name", "write_to_file", "args", object("TargetFile", story.file, "CodeContent", story.text));
-        append(
-                story.home(".gemini/antigravity-cli/history.jsonl"),
-                List.of(object("conversationId", story.id, "workspace", story.folder)));
-        story.appended(
-                story.home(".gemini/antigravity-cli/brain/" + story.id + "/.system_generated/logs/transcript.jsonl"),
-                each -> {
-                    int step = 2 * (story.kept.contains(each) ? story.kept.indexOf(each) : story.kept.size());
-                    String time = each.time().toString();
-                    return List.of(
-                            object(
-                                    "step_index",
-                                    step,
-                                    "source",
-                                    "USER_EXPLICIT",
-                                    "type",
-                                    "USER_INPUT",
-                                    "created_at",
-                                    time,
-                                    "content",
-                                    each.prompt()),
-                            object(
-                                    "step_index",
-                                    step + 1,
-                                    "type",
-                                    "PLANNER_RESPONSE",
-                                    "created_at",
-                                    time,
-                                    "content",
-                                    each.answer(),
-                                    "tool_calls",
-                                    ifEdits(each, call)));
-                },
-                List.of());
     }
 }

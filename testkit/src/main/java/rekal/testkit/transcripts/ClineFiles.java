@@ -44,35 +44,6 @@ public final class ClineFiles {
                 "{'role':'user','content':'[attempt_completion] Result:\\n<feedback>\\n$FOLLOW_UP\\n</feedback>'}");
     }
 
-    static void rewindingSession(RewindingAgents story) {
-        story.rewritten(exchanges -> {
-            boolean isCopy = exchanges.contains(story.next);
-            String session = isCopy ? story.next.id() : story.id;
-            String name = ".cline/data/sessions/" + session + "/" + session;
-            story.write(
-                    name + ".json",
-                    object(
-                            "session_id",
-                            session,
-                            "cwd",
-                            story.folder,
-                            "started_at",
-                            (isCopy ? story.next.time() : story.start).toString()));
-            List<Object> messages = all(
-                    exchanges,
-                    each -> List.of(
-                            object("id", each.id(), "role", "user", "ts", each.millis(), "content", each.prompt()),
-                            object(
-                                    "id",
-                                    each.answerId(),
-                                    "role",
-                                    "assistant",
-                                    "content",
-                                    story.blocks(each, "editor", "path", "new_text"))));
-            story.write(name + ".messages.json", object("agent", "lead", "sessionId", session, "messages", messages));
-        });
-    }
-
     static void rewindingTask(RewindingAgents story) {
         story.write(
                 ".cline/data/state/taskHistory.json",

@@ -52,15 +52,10 @@ public final class CodexFiles {
         return rollout.exchange(Fixtures.REQUEST, Fixtures.ANSWER).custom("apply_patch", patch, "Success.").file;
     }
 
-    static void rewinding(RewindingAgents story, boolean reverts) {
+    static void reverting(RewindingAgents story) {
         String name = ".codex/sessions/2026/02/01/rollout-2026-02-01T10-00-00-" + story.id;
         Map<String, Object> meta = object("id", story.id, "cwd", story.folder, "source", "cli");
         Path first = story.write(name + ".jsonl", line(story.start, "session_meta", meta));
-        if (!reverts) {
-            Object rollback = object("type", "thread_rolled_back", "num_turns", 1);
-            story.appended(first, each -> turn(story, each), List.of(line(story.next.time(), "event_msg", rollback)));
-            return;
-        }
         append(first, all(story.kept, each -> turn(story, each)));
         if (!story.kept.isEmpty()) {
             meta.put(

@@ -1,13 +1,6 @@
 package rekal.testkit.transcripts;
 
-import static rekal.testkit.Jsons.object;
-import static rekal.testkit.transcripts.RewindingAgents.append;
-import static rekal.testkit.transcripts.RewindingAgents.copilotEvent;
-import static rekal.testkit.transcripts.RewindingAgents.ifEdits;
-
 import java.nio.file.Path;
-import java.util.List;
-import rekal.testkit.transcripts.RewindingAgents.Exchange;
 
 /** Copilot CLI's sample event logs. */
 public final class CopilotFiles {
@@ -22,36 +15,5 @@ public final class CopilotFiles {
                 {'type':'tool.execution_complete','id':'5','data':{'toolCallId':'c','success':true}}
                 {'type':'assistant.message','id':'6','data':{'content':'$ANSWER','model':'m','outputTokens':7}}
                 """);
-    }
-
-    static void rewinding(RewindingAgents story) {
-        Object call = object(
-                "toolCallId",
-                story.id,
-                "toolName",
-                "create",
-                "arguments",
-                object("path", story.file, "file_text", story.text));
-        story.rewritten(exchanges -> {
-            Path log = story.write(
-                    ".copilot/session-state/" + story.id + "/events.jsonl",
-                    copilotEvent(
-                            "session.start",
-                            story.id,
-                            story.start,
-                            object("sessionId", story.id, "context", object("cwd", story.folder))));
-            for (Exchange each : exchanges) {
-                append(
-                        log,
-                        List.of(
-                                copilotEvent("user.message", each.id(), each.time(), object("content", each.prompt())),
-                                copilotEvent(
-                                        "assistant.message",
-                                        each.answerId(),
-                                        each.time(),
-                                        object("content", each.answer()))));
-                append(log, ifEdits(each, copilotEvent("tool.execution_start", "call", each.time(), call)));
-            }
-        });
     }
 }

@@ -8,7 +8,6 @@ import static rekal.testkit.transcripts.RewindingAgents.writtenAt;
 import java.nio.file.Path;
 import java.util.List;
 import rekal.testkit.Sandbox;
-import rekal.testkit.transcripts.RewindingAgents.Exchange;
 
 /** Cursor's sample transcripts and databases. */
 public final class CursorFiles {
@@ -61,32 +60,6 @@ public final class CursorFiles {
                                             "message",
                                             object("content", story.blocks(each, "Write", "path", "contents")))))));
             writtenAt(transcript, exchanges.getLast().time());
-        });
-    }
-
-    static void rewindingDatabase(RewindingAgents story) {
-        String database = ".config/Cursor/User/globalStorage/state.vscdb";
-        Object header = object("workspaceIdentifier", object("uri", object("fsPath", story.folder)));
-        Object tool = object("name", "write", "params", object("file_path", story.file, "contents", story.text));
-        story.rewritten(exchanges -> {
-            story.insert(
-                    database,
-                    "composerHeaders",
-                    "composerId, lastUpdatedAt, value",
-                    story.id,
-                    exchanges.getLast().millis(),
-                    header);
-            for (Exchange each : exchanges) {
-                Object prompt = object("type", 1, "text", each.prompt(), "createdAt", each.millis());
-                Object answer = object("type", 2, "text", each.answer(), "toolFormerData", each.edits() ? tool : null);
-                story.insert(database, "cursorDiskKV", "key, value", "bubbleId:" + story.id + ":" + each.id(), prompt);
-                story.insert(
-                        database, "cursorDiskKV", "key, value", "bubbleId:" + story.id + ":" + each.answerId(), answer);
-            }
-            List<Object> bubbles =
-                    all(exchanges, each -> List.of(object("bubbleId", each.id()), object("bubbleId", each.answerId())));
-            Object data = object("fullConversationHeadersOnly", bubbles);
-            story.insert(database, "cursorDiskKV", "key, value", "composerData:" + story.id, data);
         });
     }
 }

@@ -1,13 +1,5 @@
 package rekal.testkit.transcripts;
 
-import static rekal.testkit.Jsons.object;
-import static rekal.testkit.transcripts.RewindingAgents.all;
-import static rekal.testkit.transcripts.RewindingAgents.append;
-import static rekal.testkit.transcripts.RewindingAgents.message;
-
-import java.util.List;
-import java.util.Map;
-
 /** Droid's sample sessions. */
 public final class DroidFiles {
     private DroidFiles() {}
@@ -29,32 +21,5 @@ public final class DroidFiles {
                 {'type':'message','id':'4','message':{'role':'assistant','content':[{'type':'text','text':'$ANSWER'}]}}
                 """,
                 "{'type':'message','id':'5','message':{'role':'user','content':'$FOLLOW_UP'}}");
-    }
-
-    static void rewinding(RewindingAgents story) {
-        story.rewritten(exchanges -> {
-            boolean isCopy = exchanges.contains(story.next);
-            String session = isCopy ? story.next.id() : story.id;
-            Map<String, Object> header = object("type", "session_start", "id", session, "cwd", story.folder);
-            if (isCopy) {
-                header.putAll(object(
-                        "parent",
-                        story.id,
-                        "forkedAtMessageId",
-                        story.kept.isEmpty() ? null : story.kept.getLast().answerId()));
-            }
-            append(
-                    story.write(".factory/sessions/rewinds/" + session + ".jsonl", header),
-                    all(
-                            exchanges,
-                            each -> List.of(
-                                    message(each.id(), null, each.time(), "user", each.prompt()),
-                                    message(
-                                            each.answerId(),
-                                            null,
-                                            each.time(),
-                                            "assistant",
-                                            story.blocks(each, "Create", "file_path", "content")))));
-        });
     }
 }

@@ -48,7 +48,7 @@ public final class GeminiFiles {
                         + "]}");
     }
 
-    static void rewinding(RewindingAgents story, boolean isLog) {
+    static void rewindingObject(RewindingAgents story) {
         Sandbox.write(story.home(".gemini/tmp/rewinds/.project_root"), story.folder);
         String name = ".gemini/tmp/rewinds/chats/session-" + story.id;
         Map<String, Object> header =
@@ -66,11 +66,6 @@ public final class GeminiFiles {
                         each.answer(),
                         "toolCalls",
                         ifEdits(each, call)));
-        if (isLog) {
-            story.appended(
-                    story.write(name + ".jsonl", header), messages, List.of(object("$rewindTo", story.undone.id())));
-            return;
-        }
         story.rewritten(exchanges -> {
             header.put("messages", all(exchanges, messages));
             story.write(name + ".json", header);

@@ -2,7 +2,6 @@ package rekal.testkit.transcripts;
 
 import static rekal.testkit.Jsons.object;
 import static rekal.testkit.transcripts.RewindingAgents.all;
-import static rekal.testkit.transcripts.RewindingAgents.append;
 import static rekal.testkit.transcripts.RewindingAgents.ifEdits;
 
 import java.nio.file.Path;
@@ -44,7 +43,7 @@ public final class KiroFiles {
                 """);
     }
 
-    static void rewindingLog(RewindingAgents story, boolean copies) {
+    static void rewindingLog(RewindingAgents story) {
         String name = ".kiro/sessions/cli/";
         story.write(name + story.id + ".json", object("cwd", story.folder));
         Object call = object(
@@ -62,17 +61,8 @@ public final class KiroFiles {
                             "data",
                             object("message_id", each.answerId(), "content", answer)));
         };
-        if (copies) {
-            story.write(
-                    name + story.next.id() + ".json",
-                    object("cwd", story.folder, "parent_session_id", story.id, "session_created_reason", "rewind"));
-            story.rewritten(exchanges -> append(
-                    story.home(name + (exchanges.contains(story.next) ? story.next.id() : story.id) + ".jsonl"),
-                    all(exchanges, entries)));
-        } else {
-            Object reset = object("kind", "ResetTo", "data", object("target_index", story.kept.size() * 2));
-            story.appended(story.home(name + story.id + ".jsonl"), entries, List.of(reset));
-        }
+        Object reset = object("kind", "ResetTo", "data", object("target_index", story.kept.size() * 2));
+        story.appended(story.home(name + story.id + ".jsonl"), entries, List.of(reset));
     }
 
     static void rewindingDatabase(RewindingAgents story) {
@@ -92,15 +82,14 @@ public final class KiroFiles {
                                     object(
                                             "ToolUse",
                                             object("content", each.answer(), "tool_uses", ifEdits(each, call))))));
-            story.insert(
-                    ".local/share/kiro-cli/data.sqlite3",
+            new SqliteRows(story.fixtures, ".local/share/kiro-cli/data.sqlite3").put(
                     "conversations_v2",
                     "conversation_id, key, value, created_at, updated_at",
                     story.id,
                     story.folder,
                     object("history", history),
                     story.start.toEpochMilli(),
-                    exchanges.getLast().millis());
+                    exchanges.getLast().millis()).write();
         });
     }
 

@@ -3,7 +3,6 @@ package rekal.testkit.transcripts;
 import static rekal.testkit.Jsons.object;
 import static rekal.testkit.transcripts.RewindingAgents.block;
 import static rekal.testkit.transcripts.RewindingAgents.ifEdits;
-import static rekal.testkit.transcripts.RewindingAgents.message;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,46 +89,6 @@ public final class OpenCodeFiles {
                         at + 1,
                         object("role", "assistant", "time", object("created", at + 1)),
                         answer));
-    }
-
-    static void rewindingDatabase(RewindingAgents story, String name) {
-        String database = ".local/share/" + name + "/" + name + ".db";
-        Consumer<Exchange> say = exchange -> {
-            story.insert(
-                    database,
-                    "session",
-                    "id, directory, time_created, time_updated, revert",
-                    story.id,
-                    story.folder,
-                    story.start.toEpochMilli(),
-                    exchange.millis(),
-                    null);
-            for (Message message : messages(story, exchange)) {
-                story.insert(
-                        database,
-                        "message",
-                        "id, session_id, time_created, data",
-                        message.id,
-                        story.id,
-                        message.millis,
-                        message.info);
-                for (int at = 0; at < message.parts.size(); at++) {
-                    story.insert(
-                            database,
-                            "part",
-                            "id, message_id, session_id, data",
-                            message.id + at,
-                            message.id,
-                            story.id,
-                            message.parts.get(at));
-                }
-            }
-        };
-        story.keptAnd(story.undone).forEach(say);
-        story.between.run();
-        story.sql(database, "DELETE FROM message WHERE id IN (?, ?)", story.undone.id(), story.undone.answerId());
-        story.sql(database, "DELETE FROM part WHERE message_id IN (?, ?)", story.undone.id(), story.undone.answerId());
-        say.accept(story.next);
     }
 
     static void rewindingStorage(RewindingAgents story) {

@@ -1,14 +1,5 @@
 package rekal.testkit.transcripts;
 
-import static rekal.testkit.Jsons.object;
-import static rekal.testkit.transcripts.RewindingAgents.block;
-import static rekal.testkit.transcripts.RewindingAgents.ifEdits;
-import static rekal.testkit.transcripts.RewindingAgents.message;
-
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-
 /** Pi's sample sessions. */
 public final class PiFiles {
     private PiFiles() {}
@@ -28,38 +19,5 @@ public final class PiFiles {
                 {'type':'message','timestamp':'$TIME','message':{'role':'assistant','model':'m','usage':{'input':10,'output':7,'cacheRead':20},'content':[{'type':'text','text':'$ANSWER'}]}}
                 """,
                 "{'type':'message','message':{'role':'user','content':'$FOLLOW_UP'}}");
-    }
-
-    static void rewinding(RewindingAgents story) {
-        Path log = story.write(
-                ".pi/agent/sessions/rewinds/1_" + story.id + ".jsonl",
-                object("type", "session", "id", story.id, "timestamp", story.start.toString(), "cwd", story.folder));
-        Object call = object(
-                "type",
-                "toolCall",
-                "id",
-                story.id,
-                "name",
-                "write",
-                "arguments",
-                object("path", story.file, "content", story.text));
-        story.appended(
-                log,
-                each -> {
-                    int before = story.kept.contains(each) ? story.kept.indexOf(each) : story.kept.size();
-                    List<Object> answer = new ArrayList<>(List.of(block(each.answer())));
-                    answer.addAll(ifEdits(each, call));
-                    return List.of(
-                            message(
-                                    each.id(),
-                                    before == 0
-                                            ? null
-                                            : story.kept.get(before - 1).answerId(),
-                                    each.time(),
-                                    "user",
-                                    each.prompt()),
-                            message(each.answerId(), each.id(), each.time(), "assistant", answer));
-                },
-                List.of());
     }
 }

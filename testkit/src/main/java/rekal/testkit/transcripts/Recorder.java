@@ -13,7 +13,7 @@ import rekal.testkit.Sandbox;
 
 /**
  * Writes a conversation as one agent does, in its newest layout. Follow the agent's own files or source here, and not
- * what its reader expects. Whole exchanges are on disk when a call returns.
+ * what its reader expects. An exchange is on disk once it has its answer.
  */
 public abstract class Recorder {
     /** By agent, what makes a recorder whose conversation starts at a moment. */

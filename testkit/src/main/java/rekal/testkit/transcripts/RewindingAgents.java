@@ -5,11 +5,8 @@ import static rekal.testkit.Jsons.object;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,30 +23,30 @@ import rekal.testkit.Sandbox;
  * each instance once.
  */
 public final class RewindingAgents {
-    /** By agent and layout, what writes the conversation. */
+    /** By agent and layout, what writes the conversation: the agent's {@link Recorder}, unless that cannot. */
     public static final Map<String, Consumer<RewindingAgents>> LAYOUTS = new TreeMap<>(Map.ofEntries(
             Map.entry("aider", AiderFiles::rewinding),
-            Map.entry("antigravity", AntigravityFiles::rewinding),
-            Map.entry("claude-code", ClaudeFiles::rewinding),
-            Map.entry("cline session", ClineFiles::rewindingSession),
+            Map.entry("antigravity", recordedBy("antigravity")),
+            Map.entry("claude-code", recordedBy("claude-code")),
+            Map.entry("cline session", recordedBy("cline")),
             Map.entry("cline task", ClineFiles::rewindingTask),
-            Map.entry("codex revert", story -> CodexFiles.rewinding(story, true)),
-            Map.entry("codex rollback", story -> CodexFiles.rewinding(story, false)),
+            Map.entry("codex revert", CodexFiles::reverting),
+            Map.entry("codex rollback", recordedBy("codex")),
             Map.entry("copilot-chat", CopilotChatFiles::rewinding),
-            Map.entry("copilot-cli", CopilotFiles::rewinding),
-            Map.entry("cursor database", CursorFiles::rewindingDatabase),
+            Map.entry("copilot-cli", recordedBy("copilot-cli")),
+            Map.entry("cursor database", recordedBy("cursor")),
             Map.entry("cursor transcript", CursorFiles::rewindingTranscript),
-            Map.entry("droid", DroidFiles::rewinding),
-            Map.entry("gemini-cli log", story -> GeminiFiles.rewinding(story, true)),
-            Map.entry("gemini-cli object", story -> GeminiFiles.rewinding(story, false)),
-            Map.entry("kilo", story -> OpenCodeFiles.rewindingDatabase(story, "kilo")),
-            Map.entry("kiro copy", story -> KiroFiles.rewindingLog(story, true)),
+            Map.entry("droid", recordedBy("droid")),
+            Map.entry("gemini-cli log", recordedBy("gemini-cli")),
+            Map.entry("gemini-cli object", GeminiFiles::rewindingObject),
+            Map.entry("kilo", recordedBy("kilo")),
+            Map.entry("kiro copy", recordedBy("kiro")),
             Map.entry("kiro database", KiroFiles::rewindingDatabase),
             Map.entry("kiro editor", KiroFiles::rewindingEditorLog),
-            Map.entry("kiro log", story -> KiroFiles.rewindingLog(story, false)),
-            Map.entry("opencode database", story -> OpenCodeFiles.rewindingDatabase(story, "opencode")),
+            Map.entry("kiro log", KiroFiles::rewindingLog),
+            Map.entry("opencode database", recordedBy("opencode")),
             Map.entry("opencode storage", OpenCodeFiles::rewindingStorage),
-            Map.entry("pi", PiFiles::rewinding)));
+            Map.entry("pi", recordedBy("pi"))));
 
     record Exchange(String id, String prompt, String answer, Instant time, boolean edits) {
         long millis() {
@@ -110,6 +107,25 @@ public final class RewindingAgents {
         Sandbox.write(Path.of(file), text);
     }
 
+    private static Consumer<RewindingAgents> recordedBy(String agent) {
+        return story -> {
+            Recorder recorder = Recorder.ALL.get(agent).apply(story.fixtures, story.start);
+            story.keptAnd(story.undone).forEach(exchange -> story.say(exchange, recorder));
+            story.between.run();
+            recorder.rewind();
+            story.say(story.next, recorder);
+        };
+    }
+
+    private void say(Exchange exchange, Recorder recorder) {
+        recorder.waitUntil(exchange.time);
+        recorder.prompt(exchange.prompt);
+        if (exchange.edits) {
+            recorder.edit(Path.of(file), "// Nothing yet.", text);
+        }
+        recorder.answer(exchange.answer);
+    }
+
     private Exchange exchange(String prompt, String answer, int seconds, boolean edits) {
         return new Exchange(UUID.randomUUID().toString(), prompt, answer, start.plusSeconds(seconds), edits);
     }
@@ -164,24 +180,6 @@ public final class RewindingAgents {
         Sandbox.unchecked(() -> Files.setLastModifiedTime(transcript, FileTime.from(time)));
     }
 
-    void sql(String database, String statement, Object... values) {
-        Sandbox.unchecked(() -> {
-            try (Connection connection = fixtures.open(home(database));
-                    PreparedStatement prepared = connection.prepareStatement(statement)) {
-                for (int at = 0; at < values.length; at++) {
-                    prepared.setObject(at + 1, values[at] instanceof Map ? Jsons.write(values[at]) : values[at]);
-                }
-                return prepared.execute();
-            }
-        });
-    }
-
-    void insert(String database, String table, String columns, Object... values) {
-        sql(database, "CREATE TABLE IF NOT EXISTS " + table + " (" + columns.replaceFirst(",", " UNIQUE,") + ")");
-        String marks = String.join(", ", Collections.nCopies(values.length, "?"));
-        sql(database, "REPLACE INTO " + table + " VALUES (" + marks + ")", values);
-    }
-
     static Map<String, Object> block(String words) {
         return object("type", "text", "text", words);
     }
@@ -199,10 +197,4 @@ public final class RewindingAgents {
         return object("type", type, "id", event, "timestamp", time.toString(), "data", data);
     }
 
-    /** As Pi and Droid write one. */
-    static Object message(String entry, String parent, Instant time, String role, Object content) {
-        Object message = object("role", role, "content", content);
-        return object(
-                "type", "message", "id", entry, "parentId", parent, "timestamp", time.toString(), "message", message);
-    }
 }

@@ -1,2 +1,2 @@
-/** Sample conversations in the files of each agent: one class for each agent, and the templates that they share. */
+/** Sample conversations in the files of each agent: a {@code Recorder} for its newest layout, and templates for all layouts. */
 package rekal.testkit.transcripts;
