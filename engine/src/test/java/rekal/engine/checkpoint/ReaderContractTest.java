@@ -122,7 +122,7 @@ class ReaderContractTest extends InEngineRepository {
 
         assertThat(repository.capturedTurns())
                 .containsExactlyInAnyOrder("human|Start.", "assistant|Started.", "human|Go on.", "assistant|Gone on.");
-        assertThat(repository.texts("SELECT id FROM sessions WHERE started_at IS NOT NULL")).hasSize(isGone ? 1 : 2);
+        assertThat(repository.texts("SELECT id FROM sessions")).hasSize(isGone ? 1 : 2);
     }
 
     private void checkTurns(Story story, SoftAssertions softly) {
