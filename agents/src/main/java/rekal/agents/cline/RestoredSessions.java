@@ -30,7 +30,7 @@ final class RestoredSessions implements RewindCopies.Transcripts {
     @Override
     public void read(Path file, EventSink sink) {
         Json summary = CompactedHistory.summaryBeside(file);
-        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), 0, sink)
+        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), sink)
                 .withSummary(summary.isPresent() && summary.number("ts") > lastKept() ? summary : Json.ABSENT)
                 .accept(WholeRecords.jsonOrAbsent(file));
     }
