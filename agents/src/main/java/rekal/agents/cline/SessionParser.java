@@ -62,6 +62,9 @@ final class SessionParser implements RecordParser {
     private final Json manifest;
     private final TextCounts said = new TextCounts(Json.ABSENT);
 
+    /** The summary from {@link CompactedHistory}, until a later message has come. */
+    private Json summary = Json.ABSENT;
+
     /** By call, how many commands it runs. Each is stored as a call of its own, since each has its own outcome. */
     private final Map<String, Integer> commandCounts = new HashMap<>();
 
@@ -75,6 +78,11 @@ final class SessionParser implements RecordParser {
     @Override
     public Object state() {
         return Json.object();
+    }
+
+    SessionParser withSummary(Json message) {
+        summary = message;
+        return this;
     }
 
     static boolean isSession(Json record) {
@@ -120,6 +128,11 @@ final class SessionParser implements RecordParser {
     }
 
     private void message(Json message) {
+        if (summary.isPresent() && summary.number("ts") < message.number("ts")) {
+            Json due = summary;
+            summary = Json.ABSENT;
+            message(due);
+        }
         tracker.at(message.get("ts"));
         String text = Fields.content(message.get("content"));
         String id = requireNonNullElseGet(message.textOrNull("id"), () -> said.add(message.text("role"), text));
