@@ -62,6 +62,8 @@ class DriftTest extends ReaderTestCase {
             {'type':'user','message':{'parts':['Fix it']}}                                     | message without content     | true
             {'type':'user','message':{'content':[{'type':'text','value':'Go'}]}}               | message.content without text | true
             {'type':'user','message':{'content':[{'type':'speech','heard':'Fix it'}]}}         | message.content.type=speech | true
+            {'type':'user','message':'Fix it'}                                                 | message without content     | true
+            {'type':'user','message':{'content':[{'type':'text','text':{'value':'Go'}}]}}      | message.content without text | true
             {'type':'attachment','attachment':{'type':'steer','prompt':'Stop'}}                | attachment.type=steer       | true
             {'type':'attachment','attachment':{'type':'weather','text':'It is a fine day'}}    | attachment.type=weather     | false
             """)
@@ -87,6 +89,49 @@ class DriftTest extends ReaderTestCase {
     @ValueSource(strings = {"{'file_path':'a'}", "{'path':'a','pattern':'two words'}", "{'content':'A note'}", "{}"})
     void aNewToolThatWritesNoFileIsNoDrift(String input) throws IOException {
         assertThat(after(call("3.0", "Novel", input))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            dispatch_review | {'path':'a'}
+            CreditReport    | {'file':'a'}
+            typewriter      | {'uri':'a'}
+            Post            | {'profile':'a','text':'Hello'}
+            """)
+    void aWordInsideAnotherMakesNoEditor(String tool, String input) throws IOException {
+        assertThat(after(call("3.0", tool, input))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "session.usage_info, true",
+        "file-history-rewind, true",
+        "ContextualHookInvoked, true",
+        "PLANNER_RESPONSE, true",
+        "MCPToolCall, true",
+        "edit_file_v2, true",
+        "$rewindTo, true",
+        "17, true",
+        "4111111111111111, false",
+        "9f86d081884c7d659a2feaa0c55ad015, false",
+        "550e8400-e29b-41d4-a716-446655440000, false",
+        "xKq7vTn2LpRw9sZc, false",
+        "qZxKwPvTnLrMsBdHcJfG, false",
+        "tr0ub4dor, false",
+        "10.20.30.40, false",
+        "please-rename-the-old-billing-table-before-the-launch, false"
+    })
+    void onlyWhatLooksLikeAProgramsNameIsKept(String kind, boolean kept) throws IOException {
+        assertThat(after("{'type':'" + kind + "','text':'Go'}"))
+                .map(drift -> drift.unknown().name())
+                .containsExactly(kept ? kind : "*");
+    }
+
+    @Test
+    void aLongPromptThatStartsWithAPathIsText() throws IOException {
+        assertThat(after("{'type':'memo','text':'/src/app/ is slow" + ", and more".repeat(30) + "'}"))
+                .map(Drift::matters)
+                .containsExactly(true);
     }
 
     @Test

@@ -34,6 +34,8 @@ class FolderTableTest extends ReaderTestCase {
         ".config/VSCodium,,",
         ".config/Cursor,,",
         ".config/Windsurf,,",
+        ".config/Devin,,",
+        ".antigravity-ide-server/data,,",
         "Library/Application Support/Code,,",
         "Library/Application Support/VSCodium,,",
         ".var/app/com.visualstudio.code/config/Code,,",
@@ -116,6 +118,30 @@ class FolderTableTest extends ReaderTestCase {
         fixtures.write(".pi/agent/settings.json", "{'sessionDir':'~/kept'}");
         assertThat(read().turns()).isEqualTo(Fixtures.TURNS);
         assertThat(read().problems()).isEmpty();
+    }
+
+    @Test
+    void aRelativeSettingNamesAFolderOfTheProject() throws IOException {
+        move(PiFiles.log(fixtures).file(), fixtures.folder.resolve(".pi/sessions/1_pi-1.jsonl"));
+        fixtures.write(".pi/agent/settings.json", "{'sessionDir':'.pi/sessions'}");
+
+        assertThat(read().turns()).isEqualTo(Fixtures.TURNS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        ".pi, away",
+        ".pi/sessions, away/sessions",
+        ".pi/sessions/more, away/sessions",
+        ".pi/sessions/more/1_pi-1.jsonl, away/sessions/1_pi-1.jsonl"
+    })
+    void aLinkInThatFolderLeadsNowhere(String link, String target) throws IOException {
+        move(PiFiles.log(fixtures).file(), home("away/sessions/1_pi-1.jsonl"));
+        fixtures.write(".pi/agent/settings.json", "{'sessionDir':'.pi/sessions'}");
+        Files.createDirectories(fixtures.folder.resolve(link).resolveSibling(""));
+        Files.createSymbolicLink(fixtures.folder.resolve(link), home(target));
+
+        assertThat(find(Agents.named("pi").orElseThrow()).files()).isEmpty();
     }
 
     @ParameterizedTest

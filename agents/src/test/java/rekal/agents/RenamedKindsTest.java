@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -24,14 +25,15 @@ import rekal.capture.reader.Folders;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.reader.WholeRecords;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.CursorFiles;
+import rekal.testkit.transcripts.Fixtures;
 
 /** Whatever kind an agent renames, a turn or an edit that is lost by it does not go in silence. Today's files raise no alarm. */
 class RenamedKindsTest extends ReaderTestCase {
     private final Renaming renaming = new Renaming();
 
-    /** Aider's history is a text, and has no kinds. */
     static Stream<String> layouts() {
-        return AgentsTest.layouts().stream().filter(layout -> !layout.startsWith("aider"));
+        return AgentsTest.layouts().stream();
     }
 
     @ParameterizedTest
@@ -41,21 +43,78 @@ class RenamedKindsTest extends ReaderTestCase {
         Agent agent = Agents.named(layout.split(" ")[0]).orElseThrow();
 
         renaming.of(
-                layout, agent, Sandbox.filesIn(fixtures.home), () -> find(agent).files());
+                layout,
+                agent,
+                Sandbox.filesIn(agent.writesInWorkTree() ? fixtures.folder : fixtures.home),
+                () -> find(agent).files());
+
+        assertNothingIsSilent();
+    }
+
+    @Test
+    void inCursorsText() throws IOException {
+        Agent cursor = Agents.named("cursor").orElseThrow();
+        String exchange = """
+                user:
+                <user_query>
+                $REQUEST
+                </user_query>
+
+                assistant:
+                [Thinking] It is in a.txt.
+                Looking.
+                [Tool call] StrReplace
+                  path: a.txt
+                  old_string: one
+                two
+                  new_string: $LINE
+                [Tool call] Write
+                  path: b.txt
+                  contents: $LINE
+
+                [Tool result] StrReplace
+
+                assistant:
+                $ANSWER
+
+                """;
+        Path file = fixtures.write(CursorFiles.projectFolder(fixtures) + "c.txt", exchange.repeat(2));
+
+        renaming.of("text", cursor, List.of(file), () -> find(cursor).files());
+
+        assertNothingIsSilent();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a.txt\n```\n$LINE\n```",
+                "```diff\n--- a.txt\n+++ a.txt\n@@ ... @@\n-one\n+$LINE\n```",
+                "*** Begin Patch\n*** Update File: a.txt\n@@\n-one\n+$LINE\n*** End Patch"
+            })
+    void inAidersOtherEditFormats(String edit) throws IOException {
+        Agent aider = Agents.named("aider").orElseThrow();
+        Path file = fixtures.write(
+                fixtures.folder.resolve(".aider.chat.history.md").toString(),
+                "\n# aider chat started at 2026-02-02 02:40:00\n\n#### $REQUEST  \n\n$ANSWER\n\n" + edit
+                        + "\n\n> Tokens: 2 sent, 7 received.  \n> Applied edit to a.txt  \n");
+        assertThat(read().written()).containsExactly("a.txt|" + Fixtures.lineOf(file));
+
+        renaming.of("history", aider, List.of(file), () -> find(aider).files());
 
         assertNothingIsSilent();
     }
 
     @Tag("long")
     @ParameterizedTest
-    @ValueSource(strings = {"claude-code", "codex", "copilot-cli", "cursor", "gemini-cli", "kiro", "opencode"})
+    @ValueSource(strings = {"aider", "claude-code", "codex", "copilot-cli", "cursor", "gemini-cli", "kiro", "opencode"})
     void inEachPublicTranscript(String source, TestReporter reporter) throws IOException, SQLException {
         Path samples = Sandbox.shared().resolve("transcripts").resolve(source);
         assumeTrue(Files.isDirectory(samples), "no public transcripts at " + samples);
         Agent agent = Agents.named(source).orElseThrow();
 
         for (Path sample : Sandbox.filesIn(samples)) {
-            if (sample.toString().matches(".*(?:\\.jsonl|/convo\\.json|/sample_\\w+\\.json)")) {
+            if (sample.toString().matches(".*(?:\\.jsonl|/transcript\\.md|/convo\\.json|/sample_\\w+\\.json)")) {
                 Path file = stage(source, sample);
                 renaming.of(samples.relativize(sample).toString(), agent, List.of(file), () -> found(agent, file));
                 Files.delete(file);

@@ -18,6 +18,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Drift;
 import rekal.capture.reader.Findings;
@@ -27,13 +28,21 @@ import rekal.capture.session.Event;
 import rekal.testkit.Sandbox;
 
 /**
- * Renames each kind of record, part and tool in an agent's files, one at a time, and notes each loss that no drift tells of. It finds the
+ * Renames each kind of record, part and tool and each key of words in an agent's files, or each mark in a text, one at a time, and notes each loss that no drift tells of. It finds the
  * kinds in the files' bytes, so it owes nothing to the readers' tables.
  */
 final class Renaming {
     /** A kind that is a name, a number or a key. */
     private static final Pattern KIND = Pattern.compile(
             "\"(?:type|subtype|kind|role|name|tool|toolName)\": ?(?:\"[\\w.-]+\"|\\d+[,}])|\"(?:\\$\\w+|[A-Z][a-z]\\w+)\": ?\\{");
+
+    /** A key under which agents keep words, or the parts that hold them. */
+    private static final Pattern KEY =
+            Pattern.compile("\"(?:text|content|message|prompt|data|payload|parts|response)\": ?(?=[\"\\[{])");
+
+    /** What starts a line of a text, and tells whose the line is or what it does. */
+    private static final Pattern MARK = Pattern.compile("(?m)^(?:#+ aider chat started|#### |> Applied edit to |> |```|<{7} \\w+|={7}$"
+            + "|>{7} \\w+|\\*{3} \\w+ \\w+|@@|\\+{3} |[a-z]+:$|\\[[\\w ]+](?: \\w+$)?| {2}\\w+:|</?user_query>)");
 
     private record Reading(List<String> content, List<String> alarms) {}
 
@@ -51,10 +60,10 @@ final class Renaming {
         for (Path file : files) {
             originals.put(file, Files.readString(file, ISO_8859_1));
         }
-        originals
-                .values()
-                .forEach(text ->
-                        KIND.matcher(text).results().map(MatchResult::group).forEach(kinds::add));
+        originals.forEach((file, text) -> (isText(file) ? Stream.of(MARK) : Stream.of(KIND, KEY))
+                .flatMap(pattern -> pattern.matcher(text).results())
+                .map(MatchResult::group)
+                .forEach(kinds::add));
         Reading before = read(agent, transcripts.get());
         // In place of some kinds, a sample's publisher has put a remark, which is no name.
         before.alarms().stream()
@@ -68,6 +77,10 @@ final class Renaming {
             Reading after = read(agent, transcripts.get());
             List<String> lost = new ArrayList<>(before.content());
             after.content().forEach(lost::remove);
+            if (files.stream().allMatch(Renaming::isText)) {
+                // A mark that is no longer known stays in the text around it.
+                lost.removeIf(was -> after.content().stream().anyMatch(is -> hasLinesOf(was, is)));
+            }
             renamings++;
             losses += lost.isEmpty() ? 0 : 1;
             if (!lost.isEmpty() && before.alarms().containsAll(after.alarms())) {
@@ -79,7 +92,26 @@ final class Renaming {
         }
     }
 
+    private static boolean isText(Path file) {
+        return file.toString().endsWith(".md") || file.toString().endsWith(".txt");
+    }
+
+    /** The first line of each is a role or a path. */
+    private static boolean hasLinesOf(String was, String is) {
+        return was.lines().findFirst().equals(is.lines().findFirst())
+                && was.lines().allMatch(line -> is.contains(line.replaceFirst("^(?:```|@@)", "")));
+    }
+
+    /** A mark's last word gets longer. One with no word becomes other signs. */
+    private static String renamedMark(String mark) {
+        String longer = mark.replaceFirst("(?<=\\w)(?=\\W*$)", "next");
+        return longer.equals(mark) ? mark.replaceAll("\\S", "~") : longer;
+    }
+
     private static String renamed(String kind) {
+        if (kind.strip().endsWith(":")) {
+            return kind.replace("\":", "Next\":");
+        }
         if (kind.endsWith("\"")) {
             return kind.replaceFirst("\"$", "_next\"");
         }
@@ -87,6 +119,10 @@ final class Renaming {
     }
 
     private static void rename(Path file, String original, String kind) throws IOException {
+        if (isText(file)) {
+            Files.writeString(file, original.replace("\n" + kind, "\n" + renamedMark(kind)), ISO_8859_1);
+            return;
+        }
         if (!original.startsWith("SQLite format 3")) {
             Files.writeString(file, original.replace(kind, renamed(kind)), ISO_8859_1);
             return;
@@ -113,19 +149,23 @@ final class Renaming {
         Map<UUID, String> content = new HashMap<>();
         List<String> alarms = new ArrayList<>();
         for (Findings.Found transcript : transcripts) {
-            agent.read(transcript, Position.START, event -> note(event, content)).drift().stream()
+            Position end = agent.read(transcript, Position.START, event -> note(event, isText(transcript.path()), content));
+            if (end.isUnknown()) {
+                alarms.add("nothing is recognised");
+            }
+            end.drift().stream()
                     .filter(Drift::matters)
                     .forEach(drift -> alarms.add(drift.unknown().description()));
         }
         return new Reading(List.copyOf(content.values()), alarms);
     }
 
-    private static void note(Event event, Map<UUID, String> content) {
+    private static void note(Event event, boolean withRole, Map<UUID, String> content) {
         if (event instanceof Event.Turn turn) {
-            content.put(turn.key(), turn.text());
+            content.put(turn.key(), (withRole ? turn.role().label() : "") + "\n" + turn.text());
         } else if (event instanceof Event.ToolCall call && call.use().edit()) {
             content.put(
-                    call.key(), call.use().path() + "|" + call.use().written().text());
+                    call.key(), call.use().path() + "\n" + call.use().written().text());
         }
     }
 

@@ -13,6 +13,7 @@ import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
 import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.RecordCounts;
@@ -64,9 +65,9 @@ public final class Aider implements Agent {
 
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        // A history does not name its project, so one outside the work tree could be any project's.
+        // A history does not name its project, so one outside the work tree could be any project's. So could a committed link.
         FolderTable.paths(SOURCE, new Environment(folder, Map.of("HOME", folder.toString())).with(variables)).stream()
-                .filter(file -> file.startsWith(folder))
+                .filter(file -> Folders.liesIn(file, folder))
                 .forEach(file -> findings.add(file, folder.toString()));
     }
 
@@ -85,7 +86,6 @@ public final class Aider implements Agent {
                 || parser.kindOf(new Json(input.content().opening())) == RecordCounts.Kind.UNKNOWN) {
             return false;
         }
-        parser.accept(new Json(input.content().text()));
-        return true;
+        return input.feedText(parser);
     }
 }

@@ -4,6 +4,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -17,7 +18,7 @@ import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.session.Hashes;
 
-/** Splits a history into runs, and reads those that are new or have grown. */
+/** Splits a history into runs, and tells of those that are new or have grown. The others are read only for their drift. */
 final class HistoryParser implements RecordParser {
     private static final Pattern START = Pattern.compile("(?im)^# aider chat started at (\\S+) (\\S+)\\s*?$");
 
@@ -26,6 +27,7 @@ final class HistoryParser implements RecordParser {
     private final boolean everyRun;
     private final Json state;
     private final EventSink sink;
+    private final List<Json> records = new ArrayList<>();
     private int length;
     private long hash;
 
@@ -44,6 +46,11 @@ final class HistoryParser implements RecordParser {
     }
 
     @Override
+    public List<Json> recordsInText() {
+        return records;
+    }
+
+    @Override
     public RecordCounts.Kind kindOf(Json record) {
         return RecordCounts.Kind.of(START.matcher(record.text()).find(), false);
     }
@@ -59,26 +66,24 @@ final class HistoryParser implements RecordParser {
         for (int at = 0; at < starts.size(); at++) {
             MatchResult start = starts.get(at);
             int end = at + 1 < starts.size() ? starts.get(at + 1).start() : length;
-            if (everyRun || end > known) {
-                String run = text.substring(start.end(), end);
-                String prompt = run.lines()
-                        .filter(line -> line.startsWith("#### "))
-                        .findFirst()
-                        .orElse("")
-                        .strip();
-                SessionTracker tracker = new SessionTracker(
-                        Aider.SOURCE,
-                        Hashes.key(start.group(1), start.group(2), prompt).toString(),
-                        file.folder(),
-                        Json.ABSENT,
-                        sink);
-                tracker.at(
-                        start.end() < known
-                                ? EstimatedTimes.estimate(file, state)
-                                : localTime(start.group(1) + "T" + start.group(2)));
-                tracker.launch(false);
-                new RunParser(tracker).read(run);
-            }
+            String run = text.substring(start.end(), end);
+            String prompt = run.lines()
+                    .filter(line -> line.startsWith("#### "))
+                    .findFirst()
+                    .orElse("")
+                    .strip();
+            SessionTracker tracker = new SessionTracker(
+                    Aider.SOURCE,
+                    Hashes.key(start.group(1), start.group(2), prompt).toString(),
+                    file.folder(),
+                    Json.ABSENT,
+                    everyRun || end > known ? sink : _ -> {});
+            tracker.at(
+                    start.end() < known
+                            ? EstimatedTimes.estimate(file, state)
+                            : localTime(start.group(1) + "T" + start.group(2)));
+            tracker.launch(false);
+            new RunParser(tracker, new RunOutline(records::add)).read(run);
         }
     }
 

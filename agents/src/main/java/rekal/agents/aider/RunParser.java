@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,9 +15,12 @@ import rekal.capture.reader.Fields;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
 
 /** One run of Aider: what was typed, what the model answered, and Aider's own notices. */
 final class RunParser {
+    static final String APPLIED = "Applied edit to ";
+
     private static final String TYPED = "#### ";
     private static final String END = "  ";
     private static final Pattern MODEL = Pattern.compile("(?:Models?|Main model): (\\S+?),?(?: .*)?");
@@ -35,21 +39,26 @@ final class RunParser {
     }
 
     private final SessionTracker tracker;
+    private final RunOutline outline;
     private final List<Exchange> exchanges = new ArrayList<>(List.of(new Exchange()));
     private final List<String> typed = new ArrayList<>();
     private final List<String> answered = new ArrayList<>();
     private ReplyParser reply = ReplyParser.of(List.of());
     private @Nullable String model;
     private int number;
+    private boolean marked;
 
-    RunParser(SessionTracker tracker) {
+    /** Whether the last notice goes on: of one with line breaks, only the first line is quoted, and only the last has the two spaces. */
+    private boolean noticeGoesOn;
+
+    RunParser(SessionTracker tracker, RunOutline outline) {
         this.tracker = tracker;
+        this.outline = outline;
     }
 
     void read(String text) {
         // Two spaces tell Aider's lines from the model's own headings and quotes, unless an editor has trimmed them.
-        boolean marked =
-                text.lines().anyMatch(line -> line.endsWith(END) && (line.startsWith(TYPED) || line.startsWith("> ")));
+        marked = text.lines().anyMatch(line -> line.endsWith(END) && (line.startsWith(TYPED) || line.startsWith("> ")));
         boolean fenced = false;
         for (String line : text.lines().toList()) {
             boolean own = marked ? line.endsWith(END) || (answered.isEmpty() && line.startsWith(">")) : !fenced;
@@ -60,6 +69,7 @@ final class RunParser {
                 endPrompt();
                 endAnswer();
                 notice(line.substring(1).strip());
+                noticeGoesOn = !line.endsWith(END);
             } else if (!line.isBlank() || !answered.isEmpty()) {
                 endPrompt();
                 answered.add(line);
@@ -82,17 +92,35 @@ final class RunParser {
             boolean setting = text.matches("(?s)/[a-z-]+(?:\\s.*)?")
                     && !WORDED_COMMAND.matcher(text).matches();
             exchanges.add(new Exchange());
+            outline.prompt();
+            noticeGoesOn = false;
             turn(Role.HUMAN, setting || text.equals("<blank>") ? "" : text);
             typed.clear();
         }
     }
 
     private void endAnswer() {
-        if (!answered.isEmpty()) {
+        if (answered.isEmpty()) {
+            return;
+        }
+        // Aider trims an answer, so none ends with the two spaces.
+        boolean endsAsOwn = marked
+                && answered.reversed().stream()
+                        .filter(line -> !line.isBlank())
+                        .limit(1)
+                        .anyMatch(line -> line.endsWith(END));
+        if (endsAsOwn && noticeGoesOn) {
+            // It keeps its number, since the ids of later turns are counted from it.
+            turn(Role.ASSISTANT, "");
+        } else {
             reply = ReplyParser.of(answered);
             turn(Role.ASSISTANT, reply.prose());
-            answered.clear();
+            outline.answer(reply.edits().keySet());
+            if (endsAsOwn) {
+                outline.unmarked(String.join("\n", answered));
+            }
         }
+        answered.clear();
     }
 
     private void turn(Role role, String text) {
@@ -114,16 +142,21 @@ final class RunParser {
         Matcher undo = UNDO.matcher(line);
         Matcher named = MODEL.matcher(line);
         Matcher commit = COMMIT.matcher(line);
+        outline.notice(line);
         if (named.matches()) {
             model = named.group(1);
         } else if (undo.matches()) {
             undo(undo.group(1));
-        } else if (line.startsWith("Applied edit to ")) {
+        } else if (line.startsWith(APPLIED)) {
             exchanges.getLast().edited = true;
-            String path = line.substring("Applied edit to ".length());
+            String path = line.substring(APPLIED.length());
             String id = nextId();
+            Optional<Written> written = reply.writtenTo(path);
+            outline.applied(line, written.isPresent());
             tracker.call(
-                    id, List.of(ToolUse.editing("edit", Fields.path(path, tracker.folder()), reply.writtenTo(path))));
+                    id,
+                    List.of(ToolUse.editing(
+                            "edit", Fields.path(path, tracker.folder()), written.orElse(Written.NOTHING))));
             tracker.result(id, Outcome.OK, "");
         } else if (commit.matches()) {
             // Before it edits a file, Aider commits the person's own changes to it.

@@ -86,8 +86,7 @@ public final class Cursor implements Agent {
         TranscriptParser parser = new TranscriptParser(input.id(), null, input.file(), Json.ABSENT, sink);
         if (input.content().head().isEmpty()
                 && input.content().opening().stripLeading().startsWith("user:\n<user_query>")) {
-            parser.accept(new Json(input.content().text()));
-            return true;
+            return input.feedText(parser);
         }
         return input.opensWith(TranscriptParser::isMessage) && input.feed(parser);
     }

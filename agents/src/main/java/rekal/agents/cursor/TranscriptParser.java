@@ -2,11 +2,8 @@ package rekal.agents.cursor;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.PathTracker;
@@ -28,11 +25,9 @@ import rekal.capture.session.Role;
 
 /** Turns a transcript's lines, or an older one's text, into events. Neither has ids, results or times. */
 final class TranscriptParser implements RecordParser {
-    private static final Pattern SPEAKER = Pattern.compile("(?m)^(?=(?:user|assistant):[ \\t]*$)");
-    private static final Pattern ASIDE = Pattern.compile("(?m)^(?=\\[(?:Tool call|Tool result|Thinking)])");
-
     private final SessionTracker tracker;
     private final CursorIds ids;
+    private List<Json> recordsInText = List.of();
 
     TranscriptParser(String id, @Nullable String parent, Findings.Found file, Json state, EventSink sink) {
         tracker = new SessionTracker(Cursor.SOURCE, id, file.folder(), state, sink);
@@ -71,23 +66,37 @@ final class TranscriptParser implements RecordParser {
     @Override
     public RecordCounts.Kind kindOf(Json record) {
         return RecordCounts.Kind.of(
-                isMessage(record) || SPEAKER.matcher(record.text()).find(),
+                isMessage(record) || TextTranscript.SPEAKER.matcher(record.text()).find(),
                 record.text("type").equals("turn_ended"));
+    }
+
+    @Override
+    public List<Json> recordsInText() {
+        return recordsInText;
     }
 
     @Override
     public void accept(Json record) {
         tracker.launch(true);
-        Json content = record.get("message").get("content");
         if (record.isText()) {
-            text(record.text().replace("\r\n", "\n"));
-        } else if (record.text("role").equals("user")) {
-            prompt(Fields.content(content), ids);
+            // A text is read from its start each time.
+            CursorIds names = new CursorIds(new TextCounts(Json.ABSENT));
+            recordsInText = TextTranscript.records(record.text());
+            recordsInText.forEach(found -> message(found, names));
+        } else {
+            message(record, ids);
+        }
+    }
+
+    private void message(Json record, CursorIds names) {
+        Json content = record.get("message").get("content");
+        if (record.text("role").equals("user")) {
+            prompt(Fields.content(content), names);
         } else if (record.text("role").equals("assistant")) {
-            answer(Fields.content(content), ids);
+            answer(Fields.content(content), names);
             content.items().stream()
                     .filter(block -> block.text("type").equals("tool_use"))
-                    .forEach(block -> call(block.text("name"), block.get("input"), ids));
+                    .forEach(block -> call(block.text("name"), block.get("input"), names));
         }
     }
 
@@ -102,44 +111,15 @@ final class TranscriptParser implements RecordParser {
     }
 
     private void call(String tool, Json arguments, CursorIds names) {
-        String id = names.call(Tools.uses(tool, Tools.parsed(arguments), tracker.folder()));
+        // The stored ids of a text's commands are made of their first lines.
+        Json naming = recordsInText.isEmpty()
+                ? Tools.parsed(arguments)
+                : arguments.mapTexts(value -> value.split("\n", 2)[0].stripTrailing());
+        String id = names.call(Tools.uses(tool, naming, tracker.folder()));
         tracker.call(id, tool, arguments);
         // With no result to tell, a commit is known by the subject in its command.
         if (arguments.text("command").contains("commit")) {
             tracker.result(id, Outcome.OK, "");
-        }
-    }
-
-    private void text(String text) {
-        CursorIds names = new CursorIds(new TextCounts(Json.ABSENT));
-        for (String message : SPEAKER.split(text)) {
-            if (message.startsWith("user:")) {
-                prompt(message.substring("user:".length()), names);
-            } else if (message.startsWith("assistant:")) {
-                ASIDE.splitAsStream(message.substring("assistant:".length())).forEach(part -> part(part, names));
-            }
-        }
-    }
-
-    /** An aside is a line with indented lines below it. What follows those is the answer again. */
-    private void part(String part, CursorIds names) {
-        List<String> lines = part.lines().toList();
-        int aside = ASIDE.matcher(part).lookingAt()
-                ? 1
-                        + (int) lines.stream()
-                                .skip(1)
-                                .takeWhile(line -> line.startsWith(" "))
-                                .count()
-                : 0;
-        if (part.startsWith("[Tool call]")) {
-            Map<String, String> arguments = new LinkedHashMap<>();
-            lines.subList(1, aside).stream()
-                    .map(line -> line.strip().split(": ", 2))
-                    .filter(pair -> pair.length == 2)
-                    .forEach(pair -> arguments.putIfAbsent(pair[0], pair[1]));
-            call(lines.getFirst().substring("[Tool call]".length()).strip(), new Json(arguments), names);
-        } else {
-            answer(String.join("\n", lines.subList(aside, lines.size())), names);
         }
     }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -51,9 +52,23 @@ final class ExecutionFiles {
         return Hashes.sha256Hex(text.getBytes(UTF_8)).substring(0, 32);
     }
 
-    /** When any of them was last written, in milliseconds; zero if there is none. */
-    long lastWritten() {
-        return files().mapToLong(file -> file.toFile().lastModified()).max().orElse(0);
+    /** When the last of them was added, which their folders tell. The epoch if there is none. */
+    Instant lastAdded() {
+        return newest(folders().flatMap(folder -> Stream.of(folder, folder.resolve(LOGS))));
+    }
+
+    /** When the last of the logs that these sessions name was written. */
+    Instant lastWrittenFor(List<Path> sessions) {
+        List<String> names = sessions.stream()
+                .flatMap(session -> ID.matcher(WholeRecords.jsonOrAbsent(session).toString()).results())
+                .map(id -> hashed(id.group(1)))
+                .toList();
+        return newest(folders().flatMap(folder -> names.stream().map(folder.resolve(LOGS)::resolve)));
+    }
+
+    private static Instant newest(Stream<Path> paths) {
+        return Instant.ofEpochMilli(
+                paths.mapToLong(path -> path.toFile().lastModified()).max().orElse(0));
     }
 
     Execution read(String id) {
@@ -97,12 +112,18 @@ final class ExecutionFiles {
     }
 
     /** Where no folder has the expected name, as for a workspace of several folders, any may be the one. */
-    private Stream<Path> files() {
+    private Stream<Path> folders() {
         Path own = storage.resolve(hashed(workspace));
-        Stream<Path> folders = Files.isDirectory(own)
+        return Files.isDirectory(own)
                 ? Stream.of(own)
-                : entries(storage).filter(folder -> !OTHER_FOLDERS.contains(String.valueOf(folder.getFileName())));
-        return folders.flatMap(ExecutionFiles::entries)
+                : entries(storage)
+                        .filter(folder -> !OTHER_FOLDERS.contains(String.valueOf(folder.getFileName())))
+                        .filter(Files::isDirectory);
+    }
+
+    private Stream<Path> files() {
+        return folders()
+                .flatMap(ExecutionFiles::entries)
                 .flatMap(entry -> isChat(entry) ? Stream.of(entry) : entries(entry))
                 .filter(Files::isRegularFile);
     }

@@ -13,6 +13,7 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.RewindCopies;
@@ -77,14 +78,18 @@ public final class Kiro implements Agent {
     private static void findInWorkspace(Path workspace, String launch, Findings findings) {
         int first = findings.files().size();
         findings.walk(workspace, launch, file -> file.toString().endsWith(".json") && !file.endsWith("sessions.json"));
-        Instant executed = Instant.ofEpochMilli(new ExecutionFiles(workspace, launch).lastWritten());
-        Instant earliest = executed.minus(LONGEST_EXECUTION);
-        findings.files()
-                .subList(first, findings.files().size())
-                .replaceAll(found ->
-                        Instant.EPOCH.plusNanos(found.stamp().modifiedNanos()).isAfter(earliest)
-                                ? found.alsoChangedBy(executed.toString())
-                                : found);
+        List<Findings.Found> sessions =
+                findings.files().subList(first, findings.files().size());
+        ExecutionFiles executions = new ExecutionFiles(workspace, launch);
+        Instant added = executions.lastAdded();
+        Predicate<Findings.Found> isLatest = found ->
+                Instant.EPOCH.plusNanos(found.stamp().modifiedNanos()).isAfter(added.minus(LONGEST_EXECUTION));
+        // A log that grows leaves its folder's time as it is. Once none can be growing, the stamps change a last time.
+        List<Path> running = added.plus(LONGEST_EXECUTION).isAfter(Instant.now())
+                ? sessions.stream().filter(isLatest).map(Findings.Found::path).toList()
+                : List.of();
+        String written = added + " " + executions.lastWrittenFor(running);
+        sessions.replaceAll(found -> isLatest.test(found) ? found.alsoChangedBy(written) : found);
     }
 
     /** The IDE pads base64url with underscores. */

@@ -1,11 +1,15 @@
 package rekal.agents.pi;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import rekal.agents.Agent;
+import rekal.agents.FolderTable;
 import rekal.agents.events.PathTracker;
+import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
@@ -17,24 +21,47 @@ import rekal.capture.session.Coverage;
 public final class Pi implements Agent {
     static final String SOURCE = "pi";
 
+    private static final int DEPTH = 8;
+
     @Override
     public String source() {
         return SOURCE;
     }
 
+    /** A relative setting names a folder of the project, which whoever commits there could make a link to anywhere. */
+    @Override
+    public List<Path> folders(Environment environment) {
+        Path own = FolderTable.paths("pi-home", environment).getFirst();
+        Path project = environment.folder();
+        return Agent.super.folders(environment).stream()
+                .filter(folder -> folder.startsWith(own)
+                        || !folder.startsWith(project)
+                        || Folders.liesIn(folder, project))
+                .toList();
+    }
+
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        if (folder.endsWith("sessions")) {
-            findings.walk(folder, "", Pi::isLog);
+        boolean inProject = workTrees.stream()
+                .anyMatch(workTree -> !workTree.equals(Folders.ANYWHERE) && folder.startsWith(workTree));
+        for (Path entry : findings.list(folder)) {
+            // A setting can name any folder, even the home, so only Pi's own folders in it are entered.
+            if (isLog(entry)
+                    || folder.endsWith("sessions")
+                    || entry.getFileName().toString().matches("--.*--")) {
+                collect(entry, inProject, DEPTH, findings);
+            }
+        }
+    }
+
+    private static void collect(Path entry, boolean inProject, int depth, Findings findings) {
+        if (inProject && Files.isSymbolicLink(entry)) {
             return;
         }
-        // A setting can name any folder, even the home, so only Pi's own folders in it are entered.
-        for (Path entry : findings.list(folder)) {
-            if (isLog(entry)) {
-                findings.add(entry, "");
-            } else if (entry.getFileName().toString().matches("--.*--")) {
-                findings.walk(entry, "", Pi::isLog);
-            }
+        if (isLog(entry)) {
+            findings.add(entry, "");
+        } else if (depth > 0 && Files.isDirectory(entry)) {
+            findings.list(entry).forEach(below -> collect(below, inProject, depth - 1, findings));
         }
     }
 

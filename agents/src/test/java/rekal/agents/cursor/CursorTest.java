@@ -2,8 +2,10 @@ package rekal.agents.cursor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
 import rekal.testkit.transcripts.CursorFiles;
 import rekal.testkit.transcripts.Fixtures;
@@ -44,5 +46,43 @@ class CursorTest extends ReaderTestCase {
 
         assertThat(read().turns())
                 .containsExactly("human|<bug_report>It hangs.</bug_report>", "human|Is </user_query> a tag?");
+    }
+
+    @Test
+    void anArgumentInATextGoesOnOverLinesThatAreNotIndented() throws IOException {
+        String text = """
+                user:
+                <user_query>
+                Go
+                </user_query>
+
+                assistant:
+                [Tool call] StrReplace
+                  path: a.txt
+                  old_string: one
+                two
+                  new_string: three
+
+                four
+                  replace_all: false
+                [Tool call] Write
+                  path: b.yml
+                  contents: job:
+                  path: /tmp
+                  name: five
+                [Tool call] Shell
+                  command: make \\
+                check
+                  description: Run the checks
+
+                [Tool result] Write
+                """;
+
+        Events events = importText(text);
+
+        assertThat(events.written()).containsExactly("a.txt|three\n\nfour", "b.yml|job:\n  path: /tmp\n  name: five");
+        assertThat(events.calls()).contains("make \\\ncheck|");
+        assertThat(events.turns()).containsExactly("human|Go");
+        assertThat(events.problems()).isEmpty();
     }
 }

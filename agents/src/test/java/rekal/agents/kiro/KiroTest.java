@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
@@ -99,5 +101,22 @@ class KiroTest extends ReaderTestCase {
         Files.delete(log);
         assertThat(read().turns()).isEqualTo(Fixtures.TURNS);
         assertThat(read().live()).containsExactly(Fixtures.REQUEST, Fixtures.ANSWER);
+    }
+
+    @Test
+    void ofTheLogsOnlyThoseThatTheLatestSessionsNameAreWatched() throws IOException {
+        writeSession("{'message':{'role':'assistant','content':'On it.'},'executionId':'e'}");
+        String logs = STORAGE + hashed(fixtures.folder.toString()) + "/414d1636299d2b9e4ce7e17fb11f63e9/";
+        Path named = fixtures.write(logs + hashed("e"), "{}");
+        Path other = fixtures.write(logs + hashed("f"), "{}");
+        Agent kiro = Agents.named("kiro").orElseThrow();
+        FileStamp before = find(kiro).files().getFirst().stamp();
+        FileTime later = FileTime.from(Instant.now().plusSeconds(60));
+
+        Files.setLastModifiedTime(other, later);
+        assertThat(find(kiro).files().getFirst().stamp()).isEqualTo(before);
+
+        Files.setLastModifiedTime(named, later);
+        assertThat(find(kiro).files().getFirst().stamp()).isNotEqualTo(before);
     }
 }

@@ -6,8 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import rekal.capture.reader.Drift;
+import rekal.capture.reader.Unknown;
 
 /** The drift of a repository's transcripts, summed for each agent. */
 public final class DriftReport {
@@ -43,10 +45,10 @@ public final class DriftReport {
                 .add(new Sighting(transcript.name(), drift)));
     }
 
-    /** By agent, and then what matters first. */
+    /** For a bug report: by agent, and then what matters first. */
     public List<Entry> entries() {
         return bySource.entrySet().stream()
-                .flatMap(agent -> entries(agent.getKey(), agent.getValue()).stream())
+                .flatMap(agent -> entries(agent.getKey(), agent.getValue(), Unknown::publicDescription).stream())
                 .toList();
     }
 
@@ -64,7 +66,7 @@ public final class DriftReport {
     }
 
     private static String problem(String source, List<Sighting> sightings) {
-        List<String> what = entries(source, sightings).stream()
+        List<String> what = entries(source, sightings, Unknown::description).stream()
                 .map(entry -> entry.what() + " (" + entry.count() + ")")
                 .toList();
         List<String> files =
@@ -79,19 +81,19 @@ public final class DriftReport {
                 + (all.size() > most ? " and " + (all.size() - most) + " more" : "");
     }
 
-    private static List<Entry> entries(String source, List<Sighting> sightings) {
+    private static List<Entry> entries(String source, List<Sighting> sightings, Function<Unknown, String> wording) {
         return sightings.stream()
                 .collect(Collectors.groupingBy(
                         sighting -> sighting.drift().unknown(), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(same -> entry(source, same))
+                .map(same -> entry(source, same, wording))
                 .sorted(Comparator.comparing((Entry entry) -> !entry.matters())
                         .thenComparingLong(entry -> -entry.count()))
                 .toList();
     }
 
-    private static Entry entry(String source, List<Sighting> same) {
+    private static Entry entry(String source, List<Sighting> same, Function<Unknown, String> wording) {
         Drift example = same.stream()
                 .map(Sighting::drift)
                 .filter(Drift::matters)
@@ -100,7 +102,7 @@ public final class DriftReport {
         return new Entry(
                 source,
                 versions(same),
-                example.unknown().description(),
+                wording.apply(example.unknown()),
                 same.stream().mapToLong(sighting -> sighting.drift().count()).sum(),
                 same.size(),
                 example.matters(),

@@ -28,6 +28,9 @@ public final class Projection {
 
     /** A copy that also has these dotted paths. Of one that it has already, it selects no more than before. */
     public Projection with(Collection<String> paths) {
+        if (fields.isEmpty()) {
+            return this;
+        }
         Projection root = copy();
         paths.forEach(root::add);
         return root;

@@ -2,10 +2,12 @@ package rekal.capture.json;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks values out of a JSON value by a dotted path, such as {@code [type=user|assistant].message.content}. Arrays are transparent, a
@@ -18,7 +20,18 @@ public final class Selector {
     private static final Pattern STEP = Pattern.compile("\\[([^=\\]]+)=([^\\]]*)]|([^.\\[]+)");
 
     /** With no {@code values} it goes into the field, and with some it tests the field. */
-    private record Step(String field, Set<String> values) {}
+    private record Step(String field, Set<String> values) {
+        /** Null if there is no such field, or the test fails. */
+        @Nullable
+        Object from(Object value) {
+            Object found = value instanceof Map<?, ?> object ? unwrapped(object.get(field)) : null;
+            if (values.isEmpty()) {
+                return found;
+            }
+            String text = found instanceof String || found instanceof Number ? found.toString() : "";
+            return values.contains(found == null ? ABSENT : text) ? value : null;
+        }
+    }
 
     private final List<Step> steps = new ArrayList<>();
 
@@ -32,33 +45,45 @@ public final class Selector {
     }
 
     public void forEach(Json value, Consumer<Json> action) {
-        visit(value, 0, action);
+        visit(value.value(), 0, action);
     }
 
     /** Absent if it picks nothing. */
     public Json first(Json value) {
-        List<Json> picked = new ArrayList<>(1);
-        forEach(value, picked::add);
-        return picked.isEmpty() ? Json.ABSENT : picked.getFirst();
+        return new Json(visit(value.value(), 0, null));
     }
 
-    private void visit(Json value, int at, Consumer<Json> action) {
-        if (!value.isPresent()) {
-            return;
+    /** With no action, it stops at the first value and returns it. Each record passes here many times, so values stay unwrapped. */
+    private @Nullable Object visit(@Nullable Object start, int from, @Nullable Consumer<Json> action) {
+        Object value = unwrapped(start);
+        for (int at = from; value != null; at++) {
+            if (value instanceof List<?> items) {
+                return visitEach(items, at, action);
+            }
+            if (at == steps.size()) {
+                if (action == null) {
+                    return value;
+                }
+                action.accept(new Json(value));
+                return null;
+            }
+            value = steps.get(at).from(value);
         }
-        if (value.value() instanceof List<?> items) {
-            items.forEach(item -> visit(new Json(item), at, action));
-        } else if (at == steps.size()) {
-            action.accept(value);
-        } else {
-            Step step = steps.get(at);
-            Json field = value.get(step.field());
-            if (step.values().isEmpty()) {
-                visit(field, at + 1, action);
-            } else if (step.values().contains(field.isPresent() ? field.text() : ABSENT)) {
-                visit(value, at + 1, action);
+        return null;
+    }
+
+    private @Nullable Object visitEach(List<?> items, int from, @Nullable Consumer<Json> action) {
+        for (Object item : items) {
+            Object first = visit(item, from, action);
+            if (first != null) {
+                return first;
             }
         }
+        return null;
+    }
+
+    private static @Nullable Object unwrapped(@Nullable Object value) {
+        return value instanceof Json wrapped ? wrapped.value() : value;
     }
 
     /** The path without its conditions, with a dot after each name. */

@@ -1,14 +1,15 @@
 package rekal.capture.reader;
 
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 
 /** Tells by a call's name and arguments whether it writes a file, or has words for the conversation. */
 final class CallArguments {
-    private static final Pattern EDITOR = Pattern.compile("(?i)edit|write|patch|replace");
-    private static final Pattern FILE = Pattern.compile("(?i).*(?:path|file|file_?name|uri)");
+    private static final Pattern EDITOR = Pattern.compile("(?:multi|over|re)?(?:edit|write|patch|replace)(?:s|r|or|file)?");
+    private static final Pattern FILE = Pattern.compile("(?i).*(?:path|(?<!pro)file|file_?name|uri)");
     private static final Pattern LINES = Pattern.compile(
             "(?i)(?:new|replace|code|file)\\w*?(?:str|string|text|content|source|code|lines|edit)|contents?|code|text|lines|diff|patch"
                     + "|edits|changes|hunks|replacement\\w*");
@@ -36,13 +37,18 @@ final class CallArguments {
                 || arguments.get("plan").isText()
                 || !arguments.get("questions").items().isEmpty()
                 || WRITING_COMMAND.matcher(arguments.text("command")).find()
-                || isEdit(arguments, EDITOR.matcher(tool).find(), DEPTH);
+                || isEdit(arguments, () -> isNamedLikeEditor(tool), DEPTH);
+    }
+
+    /** By whole words, since "dispatch" and "credit" are no editors. */
+    private static boolean isNamedLikeEditor(String tool) {
+        return Shapes.wordsOf(tool).stream().anyMatch(EDITOR.asMatchPredicate());
     }
 
     /** A tool that is named like an editor needs only a file, since its lines may be kept elsewhere. */
-    private static boolean isEdit(Json arguments, boolean namedSo, int depth) {
+    private static boolean isEdit(Json arguments, BooleanSupplier namedSo, int depth) {
         boolean file = false;
-        boolean lines = namedSo;
+        boolean lines = false;
         for (Map.Entry<String, Json> field : arguments.fields().entrySet()) {
             Json value = field.getValue();
             if (isPatch(value.text())
@@ -53,6 +59,6 @@ final class CallArguments {
             lines |= (value.isText() || value.items().stream().anyMatch(Json::isObject))
                     && LINES.matcher(field.getKey()).matches();
         }
-        return file && lines;
+        return file && (lines || namedSo.getAsBoolean());
     }
 }

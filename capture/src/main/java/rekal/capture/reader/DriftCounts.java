@@ -53,7 +53,10 @@ final class DriftCounts {
     /** {@code records} have only the {@link #fields}. {@code whole} gives them with all, and is asked only if something is unknown. */
     void count(List<Json> records, Supplier<List<Json>> whole) {
         List<Finding> findings = check(records);
-        if (!findings.isEmpty() && !findings.stream().allMatch(finding -> isKnownToMatter(finding.unknown()))) {
+        if (findings.isEmpty()) {
+            return;
+        }
+        if (!findings.stream().allMatch(finding -> isKnownToMatter(finding.unknown()))) {
             try {
                 findings = check(whole.get());
             } catch (Limit.Exceeded _) {
@@ -93,11 +96,10 @@ final class DriftCounts {
     }
 
     private void noteEditor(String tool) {
-        if (editors.size() < MOST) {
-            editors.add(tool);
+        if (editors.size() < MOST && editors.add(tool)) {
+            counts.values()
+                    .removeIf(drift -> isSlip(drift.unknown()) && drift.version().equals(version));
         }
-        counts.values()
-                .removeIf(drift -> isSlip(drift.unknown()) && drift.version().equals(version));
     }
 
     private boolean isSlip(Unknown unknown) {

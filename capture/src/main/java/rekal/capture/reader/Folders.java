@@ -64,4 +64,17 @@ public final class Folders {
             return "";
         }
     }
+
+    /** Whether a path is in a folder, also once its links are followed. */
+    public static boolean liesIn(Path path, Path folder) {
+        try {
+            return path.startsWith(folder)
+                    && path.toFile()
+                            .getCanonicalFile()
+                            .toPath()
+                            .startsWith(folder.toFile().getCanonicalFile().toPath());
+        } catch (IOException | InvalidPathException _) {
+            return false;
+        }
+    }
 }

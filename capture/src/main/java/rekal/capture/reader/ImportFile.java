@@ -97,6 +97,18 @@ public final class ImportFile {
         return true;
     }
 
+    /** Gives a parser the whole text, and warns of the marks in it that the parser does not know. Returns true. */
+    public boolean feedText(RecordParser parser) throws IOException {
+        parser.accept(new Json(content.text()));
+        DriftCounts counts = new DriftCounts(parser, Json.ABSENT);
+        parser.recordsInText().forEach(counts::count);
+        counts.savedIn(Position.START).drift().stream()
+                .filter(Drift::matters)
+                .forEach(drift -> losses.warn("it has what rekal does not read: " + drift.unknown().description() + " ("
+                        + drift.count() + "). Turns or edits may be missing"));
+        return true;
+    }
+
     /** The id for a session whose records name none: the UUID in the file's name, or else a hash of how it opens. */
     public String id() {
         if (chosenId != null) {

@@ -35,6 +35,7 @@ public final class JsonLines {
     private long lastOffset = Long.MAX_VALUE;
     private long lines;
     private int mostDamaged = Integer.MAX_VALUE;
+    private boolean countsDrift;
     private int damaged;
     private int oversized;
 
@@ -65,6 +66,7 @@ public final class JsonLines {
             boolean resumes = samePrefix && !compressed && from.cursor().isPresent();
             Position start = resumes ? from : Position.START;
             JsonLines lines = new JsonLines(start, parsers.apply(start.cursor().get("state")), sink::hasEnough);
+            lines.countsDrift = true;
             if (!resumes) {
                 input.restart();
             }
@@ -178,9 +180,11 @@ public final class JsonLines {
     }
 
     private void parse(JsonLine line, byte[] bytes, int from, int to) {
-        drift.count(
-                line.records(),
-                () -> JsonLine.parse(bytes, from, to, Projection.ALL).records());
+        if (countsDrift) {
+            drift.count(
+                    line.records(),
+                    () -> JsonLine.parse(bytes, from, to, Projection.ALL).records());
+        }
         for (Json record : line.records()) {
             recordCounts.add(parser.kindOf(record));
             parser.accept(record);

@@ -21,7 +21,7 @@ sealed interface KindRule {
     /** The fields of those objects that it looks at. */
     List<Field> fields();
 
-    /** As {@link KindTable#check}, for one of those objects. */
+    /** As {@link KindTable#check}, for one of the values there. */
     void check(Json object, Consumer<Finding> unknown, Consumer<String> editor);
 
     /** As {@link KindTable#lacks}. */
@@ -43,6 +43,9 @@ sealed interface KindRule {
 
         @Override
         public void check(Json object, Consumer<Finding> unknown, Consumer<String> editor) {
+            if (!object.isObject()) {
+                return;
+            }
             String name = kind.nameIn(object);
             if (!names.has(name)) {
                 unknown.accept(new Finding(
@@ -60,8 +63,8 @@ sealed interface KindRule {
         }
     }
 
-    /** Each has the field that is read of it. */
-    record Needs(Selector place, Field field) implements KindRule {
+    /** Each has the field that is read of it, which a bare string in its place has not. With {@code text}, that field is never an object, and its lack always matters. */
+    record Needs(Selector place, Field field, boolean text) implements KindRule {
         @Override
         public List<Field> fields() {
             return List.of(field);
@@ -69,8 +72,8 @@ sealed interface KindRule {
 
         @Override
         public void check(Json object, Consumer<Finding> unknown, Consumer<String> editor) {
-            if (!field.isIn(object)) {
-                unknown.accept(new Finding(missing(), object, Shapes.holdsText(object)));
+            if (!field.isIn(object) || (text && field.in(object).isObject())) {
+                unknown.accept(new Finding(missing(), object, text || Shapes.holdsText(object)));
             }
         }
 
@@ -93,6 +96,9 @@ sealed interface KindRule {
 
         @Override
         public void check(Json call, Consumer<Finding> unknown, Consumer<String> editor) {
+            if (!call.isObject()) {
+                return;
+            }
             String name = tool.nameIn(call);
             List<Argument> wanted = names.editors.get(name);
             if (wanted == null && names.has(name)) {
@@ -105,13 +111,13 @@ sealed interface KindRule {
                 }
                 return;
             }
-            wanted.stream()
-                    .filter(argument -> !argument.isIn(given))
-                    .findFirst()
-                    .ifPresentOrElse(
-                            argument -> unknown.accept(
-                                    incomplete(without(name, argument), given.isPresent() ? given : call)),
-                            () -> editor.accept(name));
+            for (Argument argument : wanted) {
+                if (!argument.isIn(given)) {
+                    unknown.accept(incomplete(without(name, argument), given.isPresent() ? given : call));
+                    return;
+                }
+            }
+            editor.accept(name);
         }
 
         @Override
@@ -248,7 +254,15 @@ sealed interface KindRule {
         }
 
         boolean has(String name) {
-            return whole.contains(name) || prefixes.stream().anyMatch(name::startsWith);
+            if (whole.contains(name)) {
+                return true;
+            }
+            for (String prefix : prefixes) {
+                if (name.startsWith(prefix)) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 }

@@ -1,8 +1,10 @@
 package rekal.capture.reader;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,7 +33,11 @@ import rekal.capture.text.Resources;
  *   <tr><td>{@code edit NAMES FIELDS}<td>tools that are read as edits, from these arguments
  *   <tr><td>{@code patch NAMES FIELD}<td>tools that are read as edits, from the patch in this argument
  *   <tr><td>{@code needs PLACES FIELD}<td>the objects there are read from this field
+ *   <tr><td>{@code text PLACES FIELD}<td>the same, for a string that the agent always writes. Its lack matters, also with no other text
  * </table>
+ *
+ * <p>A count goes as soon as a table lists its kind. So when a parser learns to read one, raise {@code TranscriptReading.READERS_VERSION}:
+ * only that brings back what was missed.
  */
 final class KindTable {
     private static final KindTable NONE = new KindTable("", "");
@@ -42,7 +48,7 @@ final class KindTable {
     private final String name;
     private final List<Selector> versions = new ArrayList<>();
     private final List<KindRule> rules = new ArrayList<>();
-    private final List<String> paths = new ArrayList<>();
+    private final Set<String> paths = new LinkedHashSet<>();
 
     private KindTable(String name, String text) {
         this.name = name;
@@ -70,7 +76,9 @@ final class KindTable {
             case "kinds" -> places.forEach(place -> rules.add(new KindRule.Kinds(place, field(row, 2), names)));
             case "tools" ->
                 places.forEach(place -> rules.add(new KindRule.Tools(place, field(row, 2), field(row, 3), names)));
-            case "needs" -> places.forEach(place -> rules.add(new KindRule.Needs(place, field(row, 2))));
+            case "needs", "text" ->
+                places.forEach(place -> rules.add(
+                        new KindRule.Needs(place, field(row, 2), row.getFirst().equals("text"))));
             case "read", "left" -> names.add(listed);
             case "sign" -> names.addSign(field(row, 1));
             case "words" -> names.addWordKeys(listed);
@@ -117,7 +125,7 @@ final class KindTable {
     }
 
     /** The dotted paths of the fields that it looks at. */
-    List<String> paths() {
+    Set<String> paths() {
         return paths;
     }
 
@@ -135,11 +143,7 @@ final class KindTable {
     /** Passes on what it does not know of a record, and the names of the edits that are in order. */
     void check(Json record, Consumer<KindRule.Finding> unknown, Consumer<String> editor) {
         for (KindRule rule : rules) {
-            rule.place().forEach(record, value -> {
-                if (value.isObject()) {
-                    rule.check(value, unknown, editor);
-                }
-            });
+            rule.place().forEach(record, value -> rule.check(value, unknown, editor));
         }
     }
 

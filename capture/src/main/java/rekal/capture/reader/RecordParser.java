@@ -1,5 +1,6 @@
 package rekal.capture.reader;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import rekal.capture.json.Json;
@@ -37,6 +38,11 @@ public interface RecordParser {
     RecordCounts.Kind kindOf(Json record);
 
     void accept(Json record);
+
+    /** Of a parser that has been given a whole text: the records that it has found in it, in the terms of its table. */
+    default List<Json> recordsInText() {
+        return List.of();
+    }
 
     /** All that a new parser needs to go on after the last record. Its strings are redacted before they are stored. */
     default Object state() {

@@ -33,7 +33,7 @@ final class Shapes {
 
     /** Under these keys one word is text. Elsewhere it is more likely an id or a state. */
     private static final Pattern TEXT_KEY = Pattern.compile(
-            "(?i)\\w*(?:text|contents?|message|prompt|summary|string|answers?|question)|value|data|body|plan|response|command|lines");
+            "(?i)\\w*(?:text|contents?|message|prompt|summary|string|answers?|question)|text\\w+|value|data|body|plan|response|command|lines");
 
     private static final int LONGEST_WORD = 200;
     private static final Pattern PATH = Pattern.compile("(?:~?/[^\\s/]+/|[A-Za-z]:\\\\|file:)[^\\n]*");
@@ -68,13 +68,21 @@ final class Shapes {
         return shape;
     }
 
-    private static String masked(String key) {
+    static String masked(String key) {
         if (!KEY.matcher(key).matches()) {
             return "*";
         }
         return WORD.matcher(key)
                 .replaceAll(word -> WORDS.contains(word.group().toLowerCase(Locale.ROOT)) ? word.group() : "*")
                 .replaceAll("\\*[*_]*\\*", "*");
+    }
+
+    /** The words of a name in snake or camel case, in lower case. */
+    static List<String> wordsOf(String name) {
+        return WORD.matcher(name)
+                .results()
+                .map(word -> word.group().toLowerCase(Locale.ROOT))
+                .toList();
     }
 
     private static String typeOf(Json value) {
@@ -96,8 +104,9 @@ final class Shapes {
     private static boolean holdsText(String key, Json value) {
         String text = value.text();
         if (!text.isBlank()) {
-            return (text.length() <= LONGEST_WORD && TEXT_KEY.matcher(key).matches())
-                    || (PROSE.matcher(text).find() && !PATH.matcher(text).matches());
+            return TEXT_KEY.matcher(key).matches()
+                    ? text.length() <= LONGEST_WORD || PROSE.matcher(text).find()
+                    : PROSE.matcher(text).find() && !PATH.matcher(text).matches();
         }
         return value.items().stream().anyMatch(item -> holdsText(key, item))
                 || value.fields().entrySet().stream().anyMatch(field -> holdsText(field.getKey(), field.getValue()));

@@ -21,11 +21,20 @@ public record Unknown(Reason reason, String place, String name, String missing) 
         EDIT
     }
 
-    private static final Pattern NAME = Pattern.compile("[\\w$-]{1,48}(?:\\.\\w{1,32}){0,3}");
+    /** A few words, each with a short number at most, or one number. A key, a hash or an id has more parts than that. */
+    private static final Pattern NAME = Pattern.compile(
+            "-|\\d{1,4}|[$_]?(?:(?:[A-Z]?[a-z]{1,20}+(?![a-z])|[A-Z]{1,20}(?=[A-Z][a-z]|[^A-Za-z]|$))(?:\\d{1,2}(?![\\dA-Za-z]))?[._-]{0,2}){1,7}");
+
+    private static final int LONGEST_NAME = 64;
 
     /** A name that does not look like a program's may be anyone's text. */
     public Unknown {
-        name = name.isEmpty() || NAME.matcher(name).matches() ? name : "*";
+        name = name.isEmpty() || (name.length() <= LONGEST_NAME && NAME.matcher(name).matches()) ? name : "*";
+    }
+
+    /** For the eyes of others. People name tools of their own, so an unknown one is masked as a key is. */
+    public String publicDescription() {
+        return reason == Reason.TOOL ? "the tool " + Shapes.masked(name) : description();
     }
 
     public String description() {

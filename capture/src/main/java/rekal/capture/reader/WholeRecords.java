@@ -66,6 +66,7 @@ public final class WholeRecords {
         }
         records.drift.count(List.of(record), () -> List.of(parse.apply(content, Projection.ALL)));
         records.parse(record);
+        records.parser.recordsInText().forEach(records.drift::count);
         return new Position(content.length, hash, records.position().cursor(), 0, 0);
     }
 

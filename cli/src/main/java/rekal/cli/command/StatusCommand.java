@@ -194,10 +194,10 @@ final class StatusCommand extends Action {
         return folder.startsWith(home) ? "~/" + home.relativize(folder) : folder.toString();
     }
 
-    /** Names the folders that exist, or else all that were tried. */
+    /** Names the folders and databases that exist, or else all that were tried. */
     private static String describe(Status.Agent agent, Path home) {
         List<Path> existing =
-                agent.folders().stream().filter(Files::isDirectory).toList();
+                agent.folders().stream().filter(Files::exists).toList();
         String folders = Text.listed(
                 (existing.isEmpty() ? agent.folders() : existing)
                         .stream().map(folder -> shown(folder, home)).toList(),

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.AiderFiles;
 import rekal.testkit.transcripts.Fixtures;
 
 /** What {@code status} says of records that no reader knows. */
@@ -79,5 +81,35 @@ class DriftStatusTest extends InRepository {
 
         assertThat(problems()).isEmpty();
         assertThat(repository.json("status", "--shapes").get("shapes").items()).isEmpty();
+    }
+
+    @Test
+    void aToolOfTheUsersOwnIsNamedOnlyToThem() {
+        ClaudeTranscript session = repository.claude().human("one");
+        new Fixtures(repository)
+                .append(
+                        session.file,
+                        "{'type':'assistant','message':{'content':[{'type':'tool_use','name':'swordfish_save_file',"
+                                + "'input':{'path':'a','content':'b'}}]}}\n");
+
+        assertThat(problems()).singleElement().asString().contains("the tool swordfish_save_file");
+        assertThat(repository.rekal("status", "--shapes").out())
+                .contains("the tool *_save_file")
+                .doesNotContain("swordfish");
+    }
+
+    @Test
+    void aidersVersionIsNamedWhenItsMarksChange() {
+        Fixtures fixtures = new Fixtures(repository);
+        Path history = AiderFiles.history(fixtures);
+        assertThat(problems()).isEmpty();
+
+        fixtures.append(
+                history,
+                "\n# aider chat started at 2026-02-03 10:00:00\n\n> Aider v1.2.0  \n\n#### Go  \n\n"
+                        + "<edit file=swordfish.c>swordfish</edit>\n\n> Applied edit to swordfish.c  \n");
+
+        assertThat(problems()).singleElement().asString().contains("aider 1.2.0", "the edit block without lines (1)");
+        assertThat(repository.rekal("status", "--shapes").out()).contains("aider 1.2.0").doesNotContain("swordfish");
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import rekal.capture.json.Json;
+import rekal.capture.store.SafeFiles;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
@@ -228,5 +229,16 @@ class TranscriptProblemsTest extends InRepository {
         }
 
         assertThat(repository.rekal("checkpoint").exitCode()).isZero();
+    }
+
+    @Test
+    void aDatabaseThatAVariableNamesIsNotSaidToBeMissing() throws IOException {
+        Path database = new Fixtures(repository).openCode();
+        Path moved = Files.move(database, repository.home.resolve("work.db"));
+        SafeFiles.delete(database.resolveSibling(""));
+        repository.variables.put("OPENCODE_DB", moved.toString());
+        repository.checkpoint();
+
+        assertThat(repository.rekal("status").out()).contains("1 transcript in ~/work.db");
     }
 }
