@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ public final class Selector {
     private static final Pattern STEP = Pattern.compile("\\[([^=\\]]+)=([^\\]]*)]|([^.\\[]+)");
 
     /** With no {@code values} it goes into the field, and with some it tests the field. */
-    private record Step(String field, Set<String> values) {
+    record Step(String field, Set<String> values) {
         /** Null if there is no such field, or the test fails. */
         @Nullable
         Object from(Object value) {
@@ -44,42 +43,26 @@ public final class Selector {
         }
     }
 
-    public void forEach(Json value, Consumer<Json> action) {
-        visit(value.value(), 0, action);
+    List<Step> steps() {
+        return steps;
     }
 
     /** Absent if it picks nothing. */
     public Json first(Json value) {
-        return new Json(visit(value.value(), 0, null));
+        return new Json(first(value.value(), 0));
     }
 
-    /** With no action, it stops at the first value and returns it. Each record passes here many times, so values stay unwrapped. */
-    private @Nullable Object visit(@Nullable Object start, int from, @Nullable Consumer<Json> action) {
-        Object value = unwrapped(start);
-        for (int at = from; value != null; at++) {
-            if (value instanceof List<?> items) {
-                return visitEach(items, at, action);
-            }
-            if (at == steps.size()) {
-                if (action == null) {
-                    return value;
+    private @Nullable Object first(@Nullable Object value, int at) {
+        if (value instanceof List<?> items) {
+            for (Object item : items) {
+                Object found = first(unwrapped(item), at);
+                if (found != null) {
+                    return found;
                 }
-                action.accept(new Json(value));
-                return null;
             }
-            value = steps.get(at).from(value);
+            return null;
         }
-        return null;
-    }
-
-    private @Nullable Object visitEach(List<?> items, int from, @Nullable Consumer<Json> action) {
-        for (Object item : items) {
-            Object first = visit(item, from, action);
-            if (first != null) {
-                return first;
-            }
-        }
-        return null;
+        return value == null || at == steps.size() ? value : first(steps.get(at).from(value), at + 1);
     }
 
     private static @Nullable Object unwrapped(@Nullable Object value) {

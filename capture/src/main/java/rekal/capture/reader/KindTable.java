@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.json.Json;
 import rekal.capture.json.Selector;
+import rekal.capture.json.SelectorTree;
 import rekal.capture.text.Resources;
 
 /**
@@ -48,6 +49,7 @@ final class KindTable {
     private final String name;
     private final List<Selector> versions = new ArrayList<>();
     private final List<KindRule> rules = new ArrayList<>();
+    private final SelectorTree<KindRule> rulesByPlace = new SelectorTree<>();
     private final Set<String> paths = new LinkedHashSet<>();
 
     private KindTable(String name, String text) {
@@ -58,7 +60,10 @@ final class KindTable {
                 names = add(List.of(line.split("\t")), names);
             }
         }
-        rules.forEach(rule -> paths.addAll(rule.paths()));
+        for (KindRule rule : rules) {
+            paths.addAll(rule.paths());
+            rulesByPlace.add(rule.place(), rule);
+        }
     }
 
     /** Returns the names that later rows add to. */
@@ -142,9 +147,7 @@ final class KindTable {
 
     /** Passes on what it does not know of a record, and the names of the edits that are in order. */
     void check(Json record, Consumer<KindRule.Finding> unknown, Consumer<String> editor) {
-        for (KindRule rule : rules) {
-            rule.place().forEach(record, value -> rule.check(value, unknown, editor));
-        }
+        rulesByPlace.forEach(record, (rule, value) -> rule.check(value, unknown, editor));
     }
 
     /** Whether it would find again what an earlier reading has found. */
