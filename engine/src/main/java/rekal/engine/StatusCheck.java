@@ -139,7 +139,7 @@ public final class StatusCheck {
                 damaged,
                 agents,
                 notes,
-                PolicyStatus.of(settings),
+                PolicyStatus.of(repository),
                 SettingStatus.all(settings),
                 List.copyOf(problems));
     }

@@ -137,7 +137,7 @@ final class InitCommand extends Action {
                                 "To add the conversations that Entire has kept here: rekal import " + name));
             }
             boolean asWanted = policy.conclude(engine.repository(), console);
-            PolicyStatus standing = PolicyStatus.of(engine.repository().settings());
+            PolicyStatus standing = PolicyStatus.of(engine.repository());
             // While a policy blocks sharing, the team's packs may lie elsewhere.
             if (!standing.blocksSharing()) {
                 if (policy.accepted) {

@@ -22,7 +22,7 @@ public final class RemoteAddress {
     }
 
     /** The same for every spelling. It is a hash, as any part of an address may be a credential. */
-    static String fingerprint(String address, Path root) {
+    public static String fingerprint(String address, Path root) {
         String plain = isLocal(address)
                 ? root.resolve(address.replaceFirst("^file://", "")).normalize().toString()
                 : hostAndPath(address);

@@ -27,15 +27,21 @@ public record PolicyStatus(
         String state, @Nullable String branch, boolean blocksSharing, List<String> terms, List<String> ignored) {
     private static final int MAX_NAMED_KEYS = 20;
 
-    public static PolicyStatus of(Settings settings) {
+    public static PolicyStatus of(Repository repository) {
+        Settings settings = repository.settings();
         PolicyState policy = settings.policy();
         PolicyFile file = policy.file();
         return new PolicyStatus(
                 stateOf(policy),
                 file == null || file.branch().isEmpty() ? null : file.branch(),
-                policy.hold().isPresent(),
+                hold(repository).isPresent(),
                 policy.waits() ? new PolicyTerms(settings).sentences() : List.of(),
                 file == null ? List.of() : file.ignored());
+    }
+
+    /** Why nothing may be shared now, with what to do: for the main branch's policy, or for another that a remote has. */
+    public static Optional<String> hold(Repository repository) {
+        return repository.settings().policy().hold().or(() -> new RemotePolicies(repository).hold());
     }
 
     private static String stateOf(PolicyState policy) {
@@ -74,6 +80,9 @@ public record PolicyStatus(
                     .forEach(pattern -> PatternCheck.fault(pattern)
                             .ifPresent(fault -> problems.add("the policy's pattern " + Quoted.of(pattern) + " " + fault
                                     + ", so it redacts nothing. Mend it in " + Policy.FILE + ".")));
+        }
+        if (policy.hold().isEmpty()) {
+            new RemotePolicies(repository).hold().ifPresent(problems::add);
         }
         SettingStatus.all(settings).stream()
                 .filter(setting -> setting.policyValue() != null

@@ -1,7 +1,7 @@
 /**
  * The user's side of a team's policy: what it asks in plain words, the yes, and what {@code status} says of it.
  *
- * <p>May use the module {@code capture}.
+ * <p>May use {@code engine.copy}, and the module {@code capture}.
  */
 @NullMarked
 package rekal.engine.policy;

@@ -5,18 +5,19 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.engine.policy.PolicyStatus;
 
-/** Keeps everything at home while a team's policy waits that may want it elsewhere, or less of it shared. */
+/** Keeps everything at home while a team's policy that does not hold here may want it elsewhere, or less of it shared. */
 final class PolicyHold {
     private PolicyHold() {}
 
     static boolean isOn(Repository repository) {
-        return repository.settings().policy().hold().isPresent();
+        return PolicyStatus.hold(repository).isPresent();
     }
 
     /** Throws while nothing may be shared. */
     static void check(Repository repository) {
-        repository.settings().policy().hold().ifPresent(reason -> {
+        PolicyStatus.hold(repository).ifPresent(reason -> {
             throw new RekalException(reason);
         });
     }
@@ -24,10 +25,7 @@ final class PolicyHold {
     /** For the worker, which has no terminal. git's hook prints this at the user's next commit or push. */
     static void leaveWord(Repository repository) {
         Path note = Store.of(repository).shareHold();
-        repository
-                .settings()
-                .policy()
-                .hold()
+        PolicyStatus.hold(repository)
                 .ifPresentOrElse(reason -> SafeFiles.replaceCache(note, reason + "\n"), () -> SafeFiles.delete(note));
     }
 }

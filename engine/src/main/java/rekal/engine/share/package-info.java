@@ -8,8 +8,8 @@
  * {@code Adoptions} takes over the refs of those who have left, with an {@code Adopter} for each.
  *
  * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core}, {@code engine.integrity},
- * {@code engine.merge} and {@code engine.migration}, and the modules {@code agents}, {@code capture}, {@code index}
- * and {@code search}.
+ * {@code engine.merge}, {@code engine.migration} and {@code engine.policy}, and the modules {@code agents},
+ * {@code capture}, {@code index} and {@code search}.
  */
 @NullMarked
 package rekal.engine.share;

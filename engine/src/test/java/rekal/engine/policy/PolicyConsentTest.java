@@ -28,7 +28,7 @@ class PolicyConsentTest extends InEngineRepository {
     }
 
     private String state() {
-        return PolicyStatus.of(settings()).state();
+        return PolicyStatus.of(repository.open()).state();
     }
 
     @Test
@@ -43,7 +43,7 @@ class PolicyConsentTest extends InEngineRepository {
         assertThat(settings().redactions()).containsExactly("ACME", "ZED");
 
         commitPolicy("remote = https://example.com@other.example/talk.git");
-        assertThat(PolicyStatus.of(settings()).terms())
+        assertThat(PolicyStatus.of(repository.open()).terms())
                 .hasSize(3)
                 .anyMatch(term -> term.contains("goes to https://other.example/talk.git") && term.contains(REMOTE))
                 .contains("Text that matches 'ACME' is no longer redacted.");
@@ -99,7 +99,7 @@ class PolicyConsentTest extends InEngineRepository {
         repository.git("config", "rekal.share", "true");
         repository.git("config", "rekal.redact", "hunter2");
         commitPolicy("remote = " + REMOTE + "\nshare = notes\nredact = ACME");
-        assertThat(PolicyStatus.of(settings()).terms())
+        assertThat(PolicyStatus.of(repository.open()).terms())
                 .contains("It sets share to notes, but this clone's own rekal.share beats that, and stays 'true'.");
         accept();
 
@@ -158,18 +158,18 @@ class PolicyConsentTest extends InEngineRepository {
         repository.git("config", "--global", "rekal.share", "yes");
         repository.git("config", "--global", "rekal.keep", "30d");
         commitPolicy("share = notes\nrecall = team\nkeep = 1y");
-        assertThat(PolicyStatus.of(settings()).terms().getLast()).contains("1 year", "'rekal forget --expired'");
+        assertThat(PolicyStatus.of(repository.open()).terms().getLast()).contains("1 year", "'rekal forget --expired'");
         accept();
 
         commitPolicy("");
 
-        assertThat(PolicyStatus.of(settings()).terms())
+        assertThat(PolicyStatus.of(repository.open()).terms())
                 .satisfiesExactly(
                         share -> assertThat(share).contains("your global rekal.share", "the conversations behind"),
                         recall -> assertThat(recall).contains("the default", "only on your own sessions"),
                         keep -> assertThat(keep).contains("your global rekal.keep", "older than 30 days is erased"));
         repository.git("config", "rekal.keep", "6m");
-        assertThat(PolicyStatus.of(settings()).terms().getLast())
+        assertThat(PolicyStatus.of(repository.open()).terms().getLast())
                 .contains("this clone's own rekal.keep", "That is '6m'. Set it to a period");
     }
 }

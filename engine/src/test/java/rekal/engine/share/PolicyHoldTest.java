@@ -48,6 +48,34 @@ class PolicyHoldTest extends TeamScenario {
     }
 
     @Test
+    void aForkWithAnOlderPolicySharesNoMoreThanTheProjectsAllows() {
+        publishPolicy("recall = team");
+        accept();
+        remote = repository.newRepository(repository.root.resolve("project.git"), "--bare");
+        repository.git("remote", "add", "upstream", remote.toString());
+        repository.git("config", "rekal.remote", "upstream");
+        ClaudeTranscript session = repository.claude();
+        work(session, "Walrus");
+        type(Policy.FILE, "[rekal]\nrecall = team\nshare = notes\n");
+        commit("Share only the notes");
+        repository.git("push", "--quiet", "upstream", "main");
+
+        String reason = ".rekalconfig on upstream/main sets share to notes";
+        assertThatThrownBy(() -> push(repository)).hasMessageContaining(reason);
+        assertThatThrownBy(() -> pushByName(repository, session.id)).hasMessageContaining(reason);
+        assertThatThrownBy(() -> repository.read(view -> Bundle.of(view, List.of(), "HEAD~1")))
+                .hasMessageContaining(reason);
+        assertThat(problems(repository)).singleElement().asString().contains(reason);
+        assertThat(everyPack()).isEmpty();
+
+        repository.git("push", "--quiet", "origin", "main");
+        accept();
+        push(repository);
+
+        assertThat(everyPack()).contains("[NOT SHARED]").doesNotContain("Please write");
+    }
+
+    @Test
     void aPolicyBlocksSharingOnlyIfItMayWantLessOfIt() {
         for (String lines : List.of("share = notes", "share = false", "redact = .", "share = maybe", "a b c")) {
             publishPolicy(lines);
