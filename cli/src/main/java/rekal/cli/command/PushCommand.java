@@ -21,6 +21,7 @@ import rekal.cli.output.Text;
 import rekal.cli.output.TextTable;
 import rekal.engine.core.Engine;
 import rekal.engine.share.Bundle;
+import rekal.engine.share.HeldNotes;
 import rekal.engine.share.Outgoing;
 import rekal.engine.share.Sharing;
 
@@ -92,9 +93,17 @@ final class PushCommand extends Action {
             long turns,
             int notes,
             long bytes,
-            List<PartView> sessions) {}
+            List<PartView> sessions,
+            HeldNotes heldNotes) {}
 
-    private record FileView(Path file, boolean dryRun, long turns, int notes, long bytes, List<PartView> sessions) {}
+    private record FileView(
+            Path file,
+            boolean dryRun,
+            long turns,
+            int notes,
+            long bytes,
+            List<PartView> sessions,
+            HeldNotes heldNotes) {}
 
     @Override
     int run(Invocation invocation, Console console) {
@@ -141,6 +150,7 @@ final class PushCommand extends Action {
                         ? nothingNew(outgoing)
                         : "these lines would go to " + outgoing.ref() + " on " + outgoing.remote()
                                 + ", compressed, in commits that carry your git name and address.");
+        tellOfHeldNotes(outgoing.heldNotes(), console);
         return DONE;
     }
 
@@ -185,8 +195,14 @@ final class PushCommand extends Action {
         if (full) {
             bundle.lines().map(Text::escaped).forEach(console::print);
         } else if (json) {
-            console.json(
-                    new FileView(file, dryRun, outgoing.turns(), outgoing.notes(), outgoing.bytes(), parts(outgoing)));
+            console.json(new FileView(
+                    file,
+                    dryRun,
+                    outgoing.turns(),
+                    outgoing.notes(),
+                    outgoing.bytes(),
+                    parts(outgoing),
+                    outgoing.heldNotes()));
         } else if (!isEmpty) {
             // A pipe may be stdout itself.
             Consumer<String> summary = dryRun || Files.isRegularFile(file) ? console::print : console::noteVerbatim;
@@ -218,7 +234,8 @@ final class PushCommand extends Action {
                     outgoing.turns(),
                     outgoing.notes(),
                     outgoing.bytes(),
-                    parts(outgoing)));
+                    parts(outgoing),
+                    outgoing.heldNotes()));
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
             String remote = Text.oneLine(outgoing.remote());
@@ -267,9 +284,29 @@ final class PushCommand extends Action {
     }
 
     private static void hintAtNotes(Outgoing outgoing, Console console) {
-        if (hasNoTalk(outgoing) && outgoing.notes() == 0 && !outgoing.sessions().isEmpty()) {
+        if (outgoing.heldNotes().total() > 0) {
+            tellOfHeldNotes(outgoing.heldNotes(), console);
+        } else if (hasNoTalk(outgoing)
+                && outgoing.notes() == 0
+                && !outgoing.sessions().isEmpty()) {
             console.note("rekal.share is notes, and there is none to share yet, so teammates get no reasons."
                     + " 'rekal notes --write' writes them, and the next push sends them.");
+        }
+    }
+
+    private static void tellOfHeldNotes(HeldNotes held, Console console) {
+        tellOfHeldNotes(
+                held.commits(),
+                "the writer read a commit that is not pushed, or that lost a line or a word in an amend or a squash",
+                console);
+        tellOfHeldNotes(held.talk(), "the writer also read talk that is not shared", console);
+        tellOfHeldNotes(held.earlierNotes(), "the writer saw other notes that are not shared", console);
+        tellOfHeldNotes(held.redacted(), "the writer read or wrote words that are now redacted or forgotten", console);
+    }
+
+    private static void tellOfHeldNotes(int count, String reason, Console console) {
+        if (count > 0) {
+            console.note(Text.count(count, "note") + (count == 1 ? " is" : " are") + " held back: " + reason + ".");
         }
     }
 

@@ -7,7 +7,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.NoteReplies;
 import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+import rekal.testkit.Timeline;
 
 class PushCommandTest extends WithRemote {
     @Test
@@ -68,6 +71,36 @@ class PushCommandTest extends WithRemote {
 
         assertThat(repository.json("push", "-o", name).number("turns")).isEqualTo(2);
         assertThat(repository.rekal("import", name).succeeded().out()).contains("(rekal-bundle): nothing new");
+    }
+
+    @Test
+    void notesThatStayBehindTheirTalkAreCountedWithTheReason() {
+        Timeline timeline = new Timeline(repository);
+        timeline.next(timeline.agentWrites("Cache.java", Timeline.CACHE + "// only for the takeover\n"))
+                .assistant("The cache is small, because memory is short.");
+        timeline.commit("Cache");
+        Path prompts = repository.root.resolve("prompts");
+        repository.rekal("notes", "--prompts", prompts.toString(), "HEAD").succeeded();
+        NoteReplies.of(NoteReplies.note("decision", "The cache is small, as memory is short.", "memory is short"))
+                .answerAll(prompts);
+        repository.rekal("notes", "--replies", prompts.toString()).succeeded();
+        assertThat(repository.rekal("push", "--dry-run").succeeded().err()).doesNotContain("held back");
+
+        Sandbox.write(repository.folder.resolve("Cache.java"), Timeline.CACHE);
+        repository.git("commit", "--quiet", "--all", "--amend", "--no-edit");
+        repository.git("push", "--quiet");
+
+        String held = "1 note is held back: the writer read a commit that is not pushed";
+        assertThat(repository.rekal("push", "--dry-run", "--full").succeeded().err())
+                .contains(held);
+        assertThat(repository.rekal("push", "-o", "../talk.bundle").succeeded().err())
+                .contains(held);
+        assertThat(repository.rekal("push", "--yes").succeeded().err()).contains(held);
+        assertThat(repository.json("push").get("held_notes").number("commits")).isOne();
+        repository.git("config", "rekal.share", "notes");
+        assertThat(repository.rekal("push", "-o", "../talk.bundle").succeeded().err())
+                .contains(held)
+                .doesNotContain("notes --write");
     }
 
     @Test

@@ -125,7 +125,8 @@ final class Adopter {
                         rewrites(),
                         repository.settings().sharesOnlyNotes(),
                         packs().sessions(),
-                        packs().bytes()));
+                        packs().bytes(),
+                        HeldNotes.NONE));
     }
 
     /** Writes the ref if it needs that, unless it has moved since it was read. From then on it counts as adopted. */

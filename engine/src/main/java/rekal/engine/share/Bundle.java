@@ -38,10 +38,12 @@ public final class Bundle {
 
     private final OutgoingPacks packs;
     private final boolean onlyNotes;
+    private final HeldNotes heldNotes;
 
-    private Bundle(OutgoingPacks packs, boolean onlyNotes) {
+    private Bundle(OutgoingPacks packs, boolean onlyNotes, HeldNotes heldNotes) {
         this.packs = packs;
         this.onlyNotes = onlyNotes;
+        this.heldNotes = heldNotes;
     }
 
     /**
@@ -65,13 +67,7 @@ public final class Bundle {
                 stories.familiesOf(pushed, named),
                 named,
                 repository.settings().sharesOnlyNotes());
-        return new Bundle(
-                view.ledger(ledger -> OutgoingPacks.of(
-                        parts(repository, ledger, chosen),
-                        Receipt.Origin.of(ledger).getFirst().cloneId(),
-                        Tip.NONE,
-                        false)),
-                chosen.onlyNotes());
+        return view.ledger(ledger -> read(repository, ledger, chosen));
     }
 
     private static List<String> lastSeenOnTheRemote(Repository repository, CommitStories stories) {
@@ -82,7 +78,7 @@ public final class Bundle {
                 .orElse(List.of());
     }
 
-    private static List<List<LedgerRow>> parts(Repository repository, Ledger ledger, ChosenFamilies chosen) {
+    private static Bundle read(Repository repository, Ledger ledger, ChosenFamilies chosen) {
         // Another clone may have shared the same turns, and then taken their words back.
         Set<Long> seen = ShareState.all(repository).stream()
                 .flatMap(state -> state.rows(ShareState.Rows.SEEN).stream())
@@ -95,13 +91,18 @@ public final class Bundle {
                 .map(rows -> chosen.onlyNotes() ? rows.withoutTalkOf(passing) : rows)
                 .map(rows -> outgoing.of(rows, row -> passing.contains(row.identity()), passing))
                 .filter(part -> !part.isEmpty());
-        List<List<LedgerRow>> notes = new OutgoingNotes(repository, ledger, Set.of(), Set.of(), new HashSet<>())
-                .parts(passing, false, Optional.of(chosen.commits(repository)));
-        return Stream.concat(turns, notes.stream()).toList();
+        OutgoingNotes.Found notes = new OutgoingNotes(repository, ledger, Set.of(), Set.of(), new HashSet<>())
+                .find(passing, false, Optional.of(chosen));
+        OutgoingPacks packs = OutgoingPacks.of(
+                Stream.concat(turns, notes.parts().stream()).toList(),
+                Receipt.Origin.of(ledger).getFirst().cloneId(),
+                Tip.NONE,
+                false);
+        return new Bundle(packs, chosen.onlyNotes(), notes.held());
     }
 
     public Outgoing outgoing() {
-        return new Outgoing("", "", true, false, onlyNotes, packs.sessions(), packs.bytes());
+        return new Outgoing("", "", true, false, onlyNotes, packs.sessions(), packs.bytes(), heldNotes);
     }
 
     /** The lines of its packs, as they are before compression. */

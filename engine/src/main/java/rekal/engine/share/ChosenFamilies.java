@@ -24,6 +24,11 @@ record ChosenFamilies(CommitStories stories, List<CommitStories.Family> families
                 onlyNotes);
     }
 
+    /** Whether the user hopes to share some of a session: one that is named, or any if none is. */
+    boolean concerns(String session) {
+        return !byName || families.stream().anyMatch(family -> family.ids().contains(session));
+    }
+
     SharedCommits commits(Repository repository) {
         return new SharedCommits(repository, stories, families);
     }

@@ -18,7 +18,8 @@ public record Outgoing(
         boolean rewrites,
         boolean onlyNotes,
         List<Part> sessions,
-        long bytes) {
+        long bytes,
+        HeldNotes heldNotes) {
     /**
      * A session's part.
      *

@@ -30,6 +30,12 @@ final class OutgoingNotes {
     private final Set<Long> seen;
     private final Set<Long> withdrawn;
 
+    /** {@code parts} has for each call its session's row, and then its own rows. */
+    record Found(List<List<LedgerRow>> parts, HeldNotes held) {}
+
+    /** {@code passing} has the keys of the calls that may leave. */
+    private record Verdict(Set<UUID> passing, HeldNotes held) {}
+
     /** The rows of the calls that are taken back are added to {@code withdrawn}. */
     OutgoingNotes(Repository repository, Ledger ledger, Set<Long> sent, Set<Long> seen, Set<Long> withdrawn) {
         this.repository = repository;
@@ -40,24 +46,24 @@ final class OutgoingNotes {
     }
 
     /**
-     * For each call, its session's row and then its own rows. A call is sent if it passes the {@link Gate}. If it does not, and
-     * has been sent before, it is taken back.
+     * A call is sent if it passes the {@link Gate}. If it does not, and has been sent before, it is taken back.
      *
      * @param shared the identities of the turns that this clone's packs will have
      * @param again whether the calls that were sent before are wanted
-     * @param pushed the commits by which the others are judged; empty if none of them is wanted
+     * @param chosen has the commits by which the others are judged; empty if none of them is wanted
      */
-    List<List<LedgerRow>> parts(Set<Long> shared, boolean again, Optional<SharedCommits> pushed) {
+    Found find(Set<Long> shared, boolean again, Optional<ChosenFamilies> chosen) {
         List<LedgerRow> wanted = SealedRows.all(ledger, Table.NOTE_CALLS, SealedRows.Origin.THIS_CLONE).stream()
                 .map(SealedRow::record)
                 .filter(call ->
-                        sent.contains(call.identity()) ? again : pushed.isPresent() && !seen.contains(call.identity()))
+                        sent.contains(call.identity()) ? again : chosen.isPresent() && !seen.contains(call.identity()))
                 .toList();
         if (wanted.isEmpty()) {
-            return List.of();
+            return new Found(List.of(), HeldNotes.NONE);
         }
         Set<String> ids = wanted.stream().map(LedgerRow::sessionId).collect(Collectors.toSet());
-        Set<UUID> passing = passing(keysOf(wanted.stream()), ids, shared, pushed);
+        Verdict verdict = judge(keysOf(wanted.stream()), ids, shared, chosen);
+        Set<UUID> passing = verdict.passing();
         Set<UUID> leaving = keysOf(wanted.stream().filter(call -> sent.contains(call.identity())));
         leaving.addAll(passing);
         Redactor redactor = Redactor.of(repository);
@@ -80,7 +86,7 @@ final class OutgoingNotes {
             }
             parts.add(part);
         }
-        return parts;
+        return new Found(parts, verdict.held());
     }
 
     /** The identities of the turns that some calls read, and of which the packs have only the outlines. */
@@ -101,8 +107,7 @@ final class OutgoingNotes {
         return calls.flatMap(call -> call.recordKey().stream()).collect(Collectors.toCollection(HashSet::new));
     }
 
-    private Set<UUID> passing(
-            Set<UUID> wanted, Set<String> sessions, Set<Long> shared, Optional<SharedCommits> pushed) {
+    private Verdict judge(Set<UUID> wanted, Set<String> sessions, Set<Long> shared, Optional<ChosenFamilies> chosen) {
         List<CallSources> judged = new ArrayList<>();
         Set<UUID> left = new HashSet<>();
         for (CallSources call : CallSources.of(ledger, sessions).values()) {
@@ -122,9 +127,17 @@ final class OutgoingNotes {
         // A call is not taken back because its commit has left the remote, as a merged branch's do.
         List<CallSources> unsent =
                 judged.stream().filter(call -> !sent.contains(call.identity())).toList();
-        Set<UUID> beyond =
-                pushed.map(commits -> commits.exceededBy(unsent, ledger)).orElse(Set.of());
+        Set<UUID> beyond = chosen.map(families -> families.commits(repository).exceededBy(unsent, ledger))
+                .orElse(Set.of());
         // Taking back must work while a forgotten secret cannot be recognised. Sending more has been refused by then.
-        return new Gate(repository, ledger, CommitTurns.Use.READING).passingCalls(judged, turns, beyond, left);
+        Set<UUID> passing =
+                new Gate(repository, ledger, CommitTurns.Use.READING).passingCalls(judged, turns, beyond, left);
+        List<CallSources> refused = unsent.stream()
+                .filter(call -> !passing.contains(call.key()))
+                .filter(call -> chosen.filter(families -> families.concerns(call.sessionId()))
+                        .isPresent())
+                .toList();
+        left.addAll(passing);
+        return new Verdict(passing, HeldNotes.of(refused, turns, beyond, left, ledger));
     }
 }

@@ -37,6 +37,7 @@ final class Pusher {
     private final boolean onlyNotes;
     private final boolean first;
     private OutgoingPacks packs = OutgoingPacks.NONE;
+    private HeldNotes heldNotes = HeldNotes.NONE;
 
     /** Whether the packs are of sessions that the user has named. */
     private boolean byName;
@@ -86,7 +87,7 @@ final class Pusher {
         ChosenFamilies chosen = ChosenFamilies.among(
                 stories, pusher.withdraw(stories, pusher.sessionsInDoubt(), named), named, pusher.onlyNotes);
         pusher.byName = chosen.byName();
-        pusher.pack(pusher.unshared(chosen), Optional.of(chosen.commits(remote.repository())));
+        pusher.pack(pusher.unshared(chosen), Optional.of(chosen));
         return pusher;
     }
 
@@ -149,20 +150,20 @@ final class Pusher {
                 : found;
     }
 
-    private void pack(UnsharedRows unshared, Optional<SharedCommits> pushed) {
+    private void pack(UnsharedRows unshared, Optional<ChosenFamilies> chosen) {
         signatures.addAll(unshared.signatures());
         if (onlyNotes) {
             abridged.addAll(unshared.identities());
             abridged.addAll(signatures);
         }
-        List<List<LedgerRow>> parts = Ledger.read(store, ledger -> read(ledger, unshared, pushed));
+        List<List<LedgerRow>> parts = Ledger.read(store, ledger -> read(ledger, unshared, chosen));
         packs = OutgoingPacks.of(parts, state.id, rewrites ? Tip.NONE : state.tip, rewrites);
         // A new clone's id is kept, so that a later push sends the bytes that a preview has shown.
         state.save();
     }
 
     /** The rows to send, a list for each session. Then one for each call of a writer, so that a note follows the turns that it cites. */
-    private List<List<LedgerRow>> read(Ledger ledger, UnsharedRows unshared, Optional<SharedCommits> pushed) {
+    private List<List<LedgerRow>> read(Ledger ledger, UnsharedRows unshared, Optional<ChosenFamilies> chosen) {
         batch = ledger.lastBatch();
         Withdrawals withdrawals = new Withdrawals(repository, ledger, state);
         rewrites |= withdrawals.needRewrite();
@@ -182,10 +183,11 @@ final class Pusher {
                         shared))
                 .filter(part -> !part.isEmpty())
                 .toList();
-        List<List<LedgerRow>> notes = new OutgoingNotes(
+        OutgoingNotes.Found notes = new OutgoingNotes(
                         repository, ledger, sent, state.rows(ShareState.Rows.SEEN), withdrawn)
-                .parts(shared, rewrites, pushed);
-        return Stream.concat(turns.stream(), notes.stream().filter(call -> !isIntact(call, elsewhere)))
+                .find(shared, rewrites, chosen);
+        heldNotes = notes.held();
+        return Stream.concat(turns.stream(), notes.parts().stream().filter(call -> !isIntact(call, elsewhere)))
                 .toList();
     }
 
@@ -222,7 +224,8 @@ final class Pusher {
                 rewrites,
                 onlyNotes,
                 packs.sessions(),
-                packs.bytes());
+                packs.bytes(),
+                heldNotes);
     }
 
     /** The lines of the packs, as they are before compression. */

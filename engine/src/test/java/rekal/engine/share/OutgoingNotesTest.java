@@ -42,6 +42,7 @@ class OutgoingNotesTest extends NoteScenario {
         Outgoing sent = push(repository);
 
         assertThat(List.of(sent.turns(), sent.notes())).containsExactly(0, 2);
+        assertThat(sent.heldNotes()).as("those on unpushed work are not missed").isEqualTo(HeldNotes.NONE);
         assertThat(everyPack()).contains("noted Please write the Apple class").doesNotContain("Birch");
         assertThat(everyPack().lines()).noneMatch(line -> line.startsWith("{\"table\":\"note"));
         assertThat(push(repository).sessions()).isEmpty();
@@ -92,6 +93,26 @@ class OutgoingNotesTest extends NoteScenario {
         assertThat(passedOn(repository, second)).isEmpty();
         pushCodeAndTurns();
         assertThat(everyPack()).contains("Turn the class").doesNotContain("noted ");
+        assertThat(push(repository).heldNotes()).isEqualTo(new HeldNotes(0, 0, 4, 2));
+    }
+
+    @Test
+    @Tag("long")
+    void notesOnTalkThatIsSharedInPartAreCountedUnlessAnotherSessionIsNamed() {
+        ClaudeTranscript session = repository.claude();
+        work(session, "Apple");
+        pushCodeAndTurns();
+        ClaudeTranscript study = next(repository.claude()).human("Compare two queues");
+        next(study).assistant("The second is simpler.");
+        pushByName(repository, study.id);
+        next(study).human("And which is faster?");
+        next(study).assistant("The first is faster.");
+        repository.checkpoint();
+        writeNotes();
+
+        assertThat(push(repository).heldNotes()).isEqualTo(new HeldNotes(0, 4, 0, 0));
+        assertThat(pushByName(repository, session.id).heldNotes()).isEqualTo(HeldNotes.NONE);
+        assertThat(pushByName(repository, study.id).notes()).isEqualTo(4);
     }
 
     @Test
