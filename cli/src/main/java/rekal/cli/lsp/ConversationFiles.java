@@ -19,6 +19,7 @@ import rekal.capture.ledger.Ulid;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.cli.output.Text;
+import rekal.engine.show.CitedTurns;
 
 /** Writes conversations out for the editor to open, and deletes them at the end. They are plain text, so no preview runs anything in them. */
 final class ConversationFiles {
@@ -54,7 +55,9 @@ final class ConversationFiles {
             lines.add("## [" + each.number("index") + "] " + each.text("role") + timeOf(each)
                     + (each.get("abandoned").isTrue() ? "  (rewound)" : ""));
             lines.add("");
-            Text.safe(each.text("content")).lines().forEach(lines::add);
+            Text.safe(CitedTurns.labelled(each.text("content"), each.get("cited").texts()))
+                    .lines()
+                    .forEach(lines::add);
         }
         // It lies in the store, so that 'forget' and 'clean' delete it too.
         Store store = Store.of(workspace.repositoryAt(root)).require();

@@ -36,7 +36,7 @@ public record ConversationText(
         List<String> lines = new ArrayList<>(header(conversation));
         Map<Integer, List<StoredCall>> calls =
                 conversation.calls().stream().collect(Collectors.groupingBy(StoredCall::turn));
-        for (StoredTurn turn : conversation.turns()) {
+        for (StoredTurn turn : conversation.labelledTurns()) {
             lines.add("");
             lines.add(console.styled(
                             Objects.equals(focus, turn.index()) ? Style.MATCH : Style.NAME,

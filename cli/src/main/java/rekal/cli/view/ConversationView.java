@@ -38,7 +38,9 @@ public record ConversationView(
                 SessionView.of(conversation.session(), conversation.footprint()),
                 conversation.totalTurns(),
                 conversation.hasMore(),
-                conversation.turns().stream().map(TurnView::of).toList(),
+                conversation.turns().stream()
+                        .map(turn -> TurnView.of(turn, Optional.of(conversation.citedOf(turn))))
+                        .toList(),
                 conversation.subagents().stream()
                         .map(subagent -> new Subagent(subagent.id(), subagent.title()))
                         .toList(),

@@ -1,7 +1,9 @@
 package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -9,6 +11,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.NoteReplies;
+import rekal.testkit.Timeline;
 
 class ShowCommandTest extends InRepository {
     private ClaudeTranscript session;
@@ -47,6 +51,31 @@ class ShowCommandTest extends InRepository {
                 .doesNotContain("END");
         assertThat(repository.rekal("show", session.id, "--full").out()).contains("END", "answer 24");
         assertThat(repository.rekal("show", session.id, "--turn", "50").err()).contains("Its last is 49");
+    }
+
+    @Test
+    void whatNotesCiteOfAnExpiredTurnIsAFieldThatOnlyTextLabels() {
+        String said = "It retries twelve times, because that spans a day.";
+        Timeline timeline = new Timeline(repository);
+        ClaudeTranscript noted =
+                timeline.next(timeline.agentWrites("Retry.java", Timeline.RETRY)).assistant(said);
+        timeline.commit("Retry");
+        Path prompts = directory.resolve("prompts");
+        repository.rekal("notes", "--prompts", prompts.toString(), "HEAD").succeeded();
+        NoteReplies.of(NoteReplies.note("decision", "Twelve retries span a day.", "spans a day"))
+                .answerAll(prompts);
+        repository.rekal("notes", "--replies", prompts.toString()).succeeded();
+        repository.git("config", "rekal.keep", "1d");
+        repository.rekal("forget", "--expired", "--yes").succeeded();
+
+        for (String command : List.of("show", "export", "resume --brief")) {
+            assertThat(repository.rekal((command + " " + noted.id).split(" ")).out())
+                    .as(command)
+                    .containsSubsequence("[EXPIRED] Notes cite this of it:", "- " + said);
+        }
+        assertThat(repository.json("show", noted.id).get("turns").items())
+                .extracting(turn -> turn.text("content"), turn -> turn.get("cited").texts())
+                .containsExactly(tuple("[EXPIRED]", List.of()), tuple("[EXPIRED]", List.of(said)));
     }
 
     @Test

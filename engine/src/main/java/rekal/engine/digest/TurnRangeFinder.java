@@ -100,7 +100,7 @@ final class TurnRangeFinder {
         List<TurnRange> whole = new ConversationReader(view)
                         .whole(target)
                         .filter(found -> passes.test(found.session()))
-                        .map(found -> TurnRange.of(found.session(), found.turns()))
+                        .map(found -> TurnRange.of(found.session(), found.labelledTurns()))
                         .stream()
                         .toList();
         return ofSessions(narrow.apply(new RangeNotes(view).addTo(whole)), target, OutlineFinder.Found.none());

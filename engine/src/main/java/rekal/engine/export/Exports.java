@@ -108,7 +108,7 @@ public record Exports(ReadView view) {
         }
         return new ConversationReader(view)
                 .whole(target)
-                .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()));
+                .map(found -> section(found.session().title(), found.session(), List.of(), found.labelledTurns()));
     }
 
     private Optional<String> markdownOfCommits(String target) {

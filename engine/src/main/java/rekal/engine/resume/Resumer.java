@@ -79,7 +79,7 @@ public record Resumer(ReadView view) {
 
     private String brief(Conversation conversation, int turn) {
         StoredSession session = conversation.session();
-        List<StoredTurn> turns = conversation.turns().stream()
+        List<StoredTurn> turns = conversation.labelledTurns().stream()
                 .filter(each -> each.index() <= turn)
                 .toList();
         StringBuilder record = new StringBuilder(new Digests(view)

@@ -71,8 +71,8 @@ public record ConversationReader(ReadView view) {
                 .filter(turn -> wasKnown(requireNonNullElse(turn.time(), session.startedAt()), request))
                 .toList();
         Integer centre = request.turn();
-        List<StoredTurn> all =
-                CitedTurns.of(stored, session, turn -> request.tools() || (centre != null && centre == turn), ledger);
+        CitedTurns cited = new CitedTurns(stored, session, ledger);
+        List<StoredTurn> all = cited.shown(stored, turn -> request.tools() || (centre != null && centre == turn));
         int from = Math.min(all.size(), request.offset());
         long to = from + (long) request.limit();
         if (centre != null) {
@@ -92,7 +92,8 @@ public record ConversationReader(ReadView view) {
                 all.size(),
                 from,
                 turns,
-                request.tools() ? callsAmong(turns, session, sessions, request) : List.of());
+                request.tools() ? callsAmong(turns, session, sessions, request) : List.of(),
+                cited.statementsOf(turns));
     }
 
     private static List<StoredCall> callsAmong(

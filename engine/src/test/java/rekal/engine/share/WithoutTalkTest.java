@@ -88,9 +88,8 @@ class WithoutTalkTest extends NoteScenario {
         Conversation shown = show(mate, session);
 
         assertThat(shown.session().title()).isEqualTo("Cap the wait in Retry");
-        assertThat(shown.turns())
-                .extracting(StoredTurn::content)
-                .containsExactly("[NOT SHARED]", "[NOT SHARED] Notes cite this of it:\n- " + REASON);
+        assertThat(shown.turns()).extracting(StoredTurn::content).containsExactly("[NOT SHARED]", "[NOT SHARED]");
+        assertThat(shown.turns()).map(shown::citedOf).containsExactly(List.of(), List.of(REASON));
         assertThat(show(mate, other).session().title()).startsWith("model's note: noted Please write the Poll");
     }
 
