@@ -23,23 +23,20 @@ import { markdown, typed } from "./markdown.js";
 import { markQuote, unmark } from "./quoted.js";
 
 const OUTCOMES = { error: "failed", refused: "refused" };
-const WORDLESS = /^\[(EXPIRED|NOT SHARED|FORGOTTEN)\](?:$| (?=Notes cite this of it:\n))/;
+const WORDLESS = /^\[(EXPIRED|NOT SHARED|FORGOTTEN)\]$/;
 
 /** Why a turn has lost its words, if it has. */
 const lossOf = (turn) => turn.content.match(WORDLESS)?.[1].toLowerCase();
-/** Of a turn that has lost its words, this is what the notes cite. */
-const wordsOf = (turn) => turn.content.replace(WORDLESS, "");
 
 function body(turn) {
   if (!lossOf(turn)) return turn.role === "human" ? typed(turn.content) : markdown(turn.content);
-  const [caption, ...cited] = wordsOf(turn).split("\n- ");
   return (
-    cited.length > 0 && [
-      h(".dim.caption", null, caption),
+    turn.cited.length > 0 && [
+      h(".dim.caption", null, "Notes cite this of it:"),
       h(
         ".prose",
         null,
-        cited.map((statement) => h("blockquote.cited", null, snippet(statement))),
+        turn.cited.map((statement) => h("blockquote.cited", null, snippet(statement))),
       ),
     ]
   );
@@ -155,7 +152,7 @@ export async function session({ id, turn: wanted, quote, call }) {
 
   const isBlank = (turn) =>
     lossOf(turn) &&
-    !wordsOf(turn) &&
+    turn.cited.length === 0 &&
     `${turn.index}` !== wanted &&
     !callsAfter.has(turn.index) &&
     !eventsAfter.has(turn.index);
