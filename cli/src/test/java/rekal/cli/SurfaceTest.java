@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.text.Resources;
 import rekal.cli.command.Cli;
 import rekal.testkit.Output;
@@ -117,6 +118,7 @@ class SurfaceTest {
                 "Retry.java",
                 Sandbox.read(repository.folder.resolve("Retry.java")).replace("12", "13"));
         repository.git("push", "--quiet", "origin", "main");
+        shareAsATeammate(repository.root.resolve("remote.git"));
         Sandbox.write(repository.root.resolve("chat.md"), "User: Is the zeppelin ready?\nAssistant: It is.\n");
         String snapshot = repository
                 .json("freeze", "--list")
@@ -137,6 +139,18 @@ class SurfaceTest {
             }
         }
         assertPinned("json", fields);
+    }
+
+    /** So that there is a ref to adopt. */
+    private void shareAsATeammate(Path remote) {
+        TestRepository mate = TestRepository.prepared(SafeFiles.createFolder(directory.resolve("mate")));
+        mate.git("config", "user.email", "mate@example.com");
+        mate.git("remote", "add", "origin", remote.toString());
+        Timeline timeline = new Timeline(mate);
+        timeline.agentWrites("Cache.java", Timeline.CACHE);
+        timeline.commit("Cache");
+        mate.git("push", "--quiet", "origin", "HEAD:refs/heads/cache");
+        mate.rekal("push", "--yes").succeeded();
     }
 
     private static void collect(String path, Json value, Set<String> fields) {
