@@ -45,7 +45,7 @@ record AdoptedRefs(Path folder) {
                 .filter(ref -> Erasure.anySince(ledger, ref.getValue().batchIn(ledger)))
                 .anyMatch(ref -> {
                     Set<Long> held = new ShareState(folder).heldBy(ref.getKey()).read();
-                    return AdoptedRows.erasedSince(
+                    return ErasedRows.since(
                                     SyncedRows.among(ledger, held),
                                     ref.getValue().batchIn(ledger))
                             .anyMatch(row -> ShareState.hasLeft(row, held));

@@ -41,7 +41,7 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
                 .filter(row -> row.table() != Table.TITLE_RECORDS || titles.add(row.identity()))
                 .toList();
         Map<Long, LedgerRow> erased = new HashMap<>();
-        erasedSince(synced, 0).forEach(row -> erased.put(row.identity(), row));
+        ErasedRows.since(synced, 0).forEach(row -> erased.put(row.identity(), row));
         List<LedgerRow> local = new Merger(synced.ledger(), repository).localized(rows);
         List<LedgerRow> retracted = IntStream.range(0, rows.size())
                 .mapToObj(at -> rows.get(at)
@@ -105,7 +105,7 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
         }
         Map<Long, LedgerRow> intact = new HashMap<>();
         rows.forEach(row -> intact.put(row.identity(), row));
-        erasedSince(synced, 0).forEach(row -> intact.remove(row.identity()));
+        ErasedRows.since(synced, 0).forEach(row -> intact.remove(row.identity()));
         Predicate<LedgerRow> lostText =
                 row -> !intact.containsKey(row.identity()) || !row.isSameAs(requireNonNull(intact.get(row.identity())));
         return new AdoptedRows(
@@ -113,12 +113,6 @@ record AdoptedRows(List<List<LedgerRow>> parts, boolean lostText) {
                         .map(part -> WithoutTalk.ofShared(part, lostText))
                         .toList(),
                 whole.lostText);
-    }
-
-    /** The rows of the shared tables that lost text after a batch. */
-    static Stream<LedgerRow> erasedSince(SyncedRows synced, long batch) {
-        return Stream.concat(Pack.TABLES.stream(), NoteRows.TABLES.stream())
-                .flatMap(table -> synced.erasedSince(table, batch).stream());
     }
 
     private static List<LedgerRow> rowsOf(List<Table> tables, SyncedRows synced, Set<Long> held) {

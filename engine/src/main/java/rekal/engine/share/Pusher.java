@@ -195,7 +195,7 @@ final class Pusher {
     private Set<Long> intactOnAFormerRef(Ledger ledger) {
         Set<Long> rows = state.rows(ShareState.Rows.FORMER);
         if (!rows.isEmpty()) {
-            Withdrawals.erasedSince(ledger, 0).map(LedgerRow::identity).forEach(rows::remove);
+            ErasedRows.since(ledger, 0).map(LedgerRow::identity).forEach(rows::remove);
             rows.removeAll(withdrawn);
         }
         return rows;

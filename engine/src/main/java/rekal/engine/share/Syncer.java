@@ -123,7 +123,7 @@ final class Syncer {
         }
         return Erasure.anySince(ledger, 0)
                 && state.file(ShareState.Rows.SEEN)
-                        .hasAny(Withdrawals.erasedSince(ledger, 0).mapToLong(LedgerRow::identity));
+                        .hasAny(ErasedRows.since(ledger, 0).mapToLong(LedgerRow::identity));
     }
 
     /** Takes the packs of one ref that are new. Its state moves on only as far as none was refused. */

@@ -49,13 +49,6 @@ public final class Withdrawals {
         return problems;
     }
 
-    /** The rows of the shared tables that lost text after a batch. */
-    static Stream<LedgerRow> erasedSince(Ledger ledger, long batch) {
-        return Stream.concat(Pack.TABLES.stream(), NoteRows.TABLES.stream())
-                .flatMap(table -> SealedRows.erasedSince(ledger, table, batch).stream())
-                .map(SealedRow::record);
-    }
-
     /** Whether the remote may hold forgotten text. The rows of an interrupted push count, as they may have arrived. */
     boolean mayHoldForgottenText() {
         return lostText(sent) || (!state.pending.equals(Tip.NONE) && lostText(state.rows(ShareState.Rows.PENDING)));
@@ -67,7 +60,7 @@ public final class Withdrawals {
     }
 
     private boolean lostText(Set<Long> rows) {
-        return state.outdated || erasedSince(ledger, state.batch).anyMatch(row -> ShareState.isAmong(row, rows));
+        return state.outdated || ErasedRows.since(ledger, state.batch).anyMatch(row -> ShareState.isAmong(row, rows));
     }
 
     /** The ids of this clone's sessions that the packs have rows of, in order. */
