@@ -89,7 +89,7 @@ public final class Bundle {
         Stream<List<LedgerRow>> turns = found.sessions().stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
                 .map(rows -> chosen.onlyNotes() ? rows.withoutTalkOf(passing) : rows)
-                .map(rows -> outgoing.of(rows, row -> passing.contains(row.identity()), passing))
+                .map(rows -> outgoing.withOutlines(rows, row -> passing.contains(row.identity()), passing))
                 .filter(part -> !part.isEmpty());
         OutgoingNotes.Found notes = new OutgoingNotes(repository, ledger, Set.of(), Set.of(), new HashSet<>())
                 .find(passing, false, Optional.of(chosen));

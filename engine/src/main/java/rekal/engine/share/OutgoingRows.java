@@ -35,16 +35,26 @@ final class OutgoingRows {
     }
 
     /**
-     * The session's own row, a title, and the wanted rows, which may be turns' outlines. Empty if no row is wanted.
+     * The session's own row, a title, and the wanted rows. Empty if no row is wanted.
      *
      * @param wanted the rows to send, all of which the {@link Gate} has passed, now or earlier
      * @param shared the identities of all rows that the reader will have afterwards
      */
     List<LedgerRow> of(SessionRows stored, Predicate<LedgerRow> wanted, Set<Long> shared) {
+        return among(stored.rows().stream(), stored, wanted, shared);
+    }
+
+    /** The same for a pack, which may also want the outlines of the turns that are not shared. */
+    List<LedgerRow> withOutlines(SessionRows stored, Predicate<LedgerRow> wanted, Set<Long> shared) {
         Stream<LedgerRow> outlines = stored.latestTurns().stream()
                 .filter(turn -> !shared.contains(turn.identity()))
                 .map(LedgerRow::outline);
-        List<LedgerRow> chosen = Stream.concat(outlines, stored.rows().stream())
+        return among(Stream.concat(outlines, stored.rows().stream()), stored, wanted, shared);
+    }
+
+    private List<LedgerRow> among(
+            Stream<LedgerRow> candidates, SessionRows stored, Predicate<LedgerRow> wanted, Set<Long> shared) {
+        List<LedgerRow> chosen = candidates
                 .filter(row -> row.table() != Table.TITLE_RECORDS && wanted.test(row))
                 .toList();
         if (chosen.isEmpty()) {

@@ -177,7 +177,7 @@ final class Pusher {
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         List<List<LedgerRow>> turns = sessions.stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
-                .map(rows -> outgoing.of(
+                .map(rows -> outgoing.withOutlines(
                         rows.withoutTextOf(withdrawn).withoutTalkOf(abridged),
                         row -> wanted.contains(row.identity()),
                         shared))
