@@ -88,7 +88,7 @@ public final class Bundle {
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         Stream<List<LedgerRow>> turns = found.sessions().stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
-                .map(rows -> chosen.onlyNotes() ? rows.withoutTalkOf(passing) : rows)
+                .map(rows -> chosen.onlyNotes() ? WithoutTalk.in(rows, passing::contains) : rows)
                 .map(rows -> outgoing.withOutlines(rows, row -> passing.contains(row.identity()), passing))
                 .filter(part -> !part.isEmpty());
         OutgoingNotes.Found notes = new OutgoingNotes(repository, ledger, Set.of(), Set.of(), new HashSet<>())

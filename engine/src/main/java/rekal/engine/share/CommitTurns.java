@@ -79,7 +79,7 @@ public record CommitTurns(
                                             rows.get(story.family().root().id())),
                                     row -> row.table() == Table.TURN_RECORDS && passing.contains(row.identity()),
                                     passing);
-                            return onlyNotes ? withoutTalk(of(story, leaving, redactor)) : of(story, leaving, redactor);
+                            return of(story, leaving, onlyNotes, redactor);
                         });
                     })
                     .filter(found -> !found.turns().isEmpty())
@@ -94,14 +94,6 @@ public record CommitTurns(
                 commits, sessions.stream().map(found -> found.allowing(calls)).toList());
     }
 
-    private static CommitTurns withoutTalk(CommitTurns told) {
-        List<StoredTurn> outlines = told.turns.stream()
-                .map(turn ->
-                        new StoredTurn(turn.index(), turn.role(), Redactor.NOT_SHARED, turn.time(), turn.abandoned()))
-                .toList();
-        return new CommitTurns(told.session, "", told.commits, outlines, Set.of(), told.allows);
-    }
-
     private CommitTurns allowing(Set<UUID> calls) {
         return new CommitTurns(session, title, commits, turns, unchanged, note -> calls.contains(note.call()));
     }
@@ -109,7 +101,13 @@ public record CommitTurns(
     /** So many families share their queries and their runs of git. */
     private static final int AT_A_TIME = 64;
 
-    private static CommitTurns of(CommitStories.Story story, List<LedgerRow> leaving, Redactor redactor) {
+    private static CommitTurns of(
+            CommitStories.Story story, List<LedgerRow> passing, boolean onlyNotes, Redactor redactor) {
+        List<LedgerRow> leaving = onlyNotes
+                ? passing.stream()
+                        .flatMap(row -> WithoutTalk.remainsOf(row).stream())
+                        .toList()
+                : passing;
         String title = "";
         Map<Integer, String> words = new HashMap<>();
         for (LedgerRow record : leaving) {
@@ -135,7 +133,7 @@ public record CommitTurns(
                                 turn.abandoned()))
                         .toList(),
                 stored.stream()
-                        .filter(turn -> turn.content().equals(words.get(turn.index())))
+                        .filter(turn -> !onlyNotes && turn.content().equals(words.get(turn.index())))
                         .map(StoredTurn::index)
                         .collect(Collectors.toSet()),
                 _ -> true);

@@ -178,7 +178,7 @@ final class Pusher {
         List<List<LedgerRow>> turns = sessions.stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
                 .map(rows -> outgoing.withOutlines(
-                        rows.withoutTextOf(withdrawn).withoutTalkOf(abridged),
+                        WithoutTalk.in(rows.withoutTextOf(withdrawn), abridged::contains),
                         row -> wanted.contains(row.identity()),
                         shared))
                 .filter(part -> !part.isEmpty())

@@ -47,19 +47,6 @@ record SessionRows(LedgerRow session, List<LedgerRow> rows) {
         return List.copyOf(latest.values());
     }
 
-    /** With the turns and calls of some identities as if they had expired. */
-    SessionRows withoutTalkOf(Set<Long> identities) {
-        return identities.isEmpty()
-                ? this
-                : new SessionRows(
-                        session,
-                        rows.stream()
-                                .map(row -> row.table() != Table.TITLE_RECORDS && identities.contains(row.identity())
-                                        ? row.expired()
-                                        : row)
-                                .toList());
-    }
-
     /** Whether no turn is missing before the last, as those are that another clone captured. */
     boolean hasNoGap() {
         List<LedgerRow> turns = latestTurns();

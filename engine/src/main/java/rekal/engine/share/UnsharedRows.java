@@ -66,7 +66,8 @@ record UnsharedRows(Set<Long> identities, List<String> sessions, Set<Long> signa
                 Set<Long> passing = chosen.byName()
                         ? gate.passingByName(story, rows, othersHave)
                         : gate.passing(story, rows, othersHave);
-                found.identities.addAll(chosen.onlyNotes() ? WithoutTalk.of(rows.values(), passing, sent) : passing);
+                found.identities.addAll(
+                        chosen.onlyNotes() ? WithoutTalk.identitiesOf(rows.values(), passing, sent) : passing);
                 if (!chosen.byName()) {
                     found.signatures.add(signature);
                 }
