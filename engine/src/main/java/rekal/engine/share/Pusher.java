@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rekal.capture.RekalException;
@@ -30,12 +31,8 @@ final class Pusher {
     private final String address;
     private final Map<String, String> refs;
     private final ShareState state;
-    private final Set<Long> sent;
-    private final Set<Long> withdrawn;
-    private final Set<Long> abridged;
-    private final Set<Long> signatures = new HashSet<>();
+    private final PushedRows rows;
     private final boolean onlyNotes;
-    private final boolean first;
     private OutgoingPacks packs = OutgoingPacks.NONE;
     private HeldNotes heldNotes = HeldNotes.NONE;
 
@@ -57,21 +54,11 @@ final class Pusher {
         address = remote.pushUrl();
         refs = remote.list(address, Remote.PACKS + "*", Remote.HEADS + "*");
         state = ShareState.of(remote, refs);
-        sent = state.rows(ShareState.Rows.SENT);
-        withdrawn = state.rows(ShareState.Rows.WITHDRAWN);
-        abridged = state.rows(ShareState.Rows.ABRIDGED);
         onlyNotes = repository.settings().sharesOnlyNotes();
-        // A yes to one session is no yes to all that lies behind the pushed commits, and a yes to notes is none to
-        // talk.
-        Set<Long> named = state.rows(ShareState.Rows.NAMED);
-        first = sent.stream().allMatch(row -> named.contains(row) || (!onlyNotes && abridged.contains(row)));
         // The remote may have lost the ref, as to a mirror push.
         rewrites = !state.tip.commit().equals(remoteTip());
-        if (onlyNotes && rewrites && remoteTip().isEmpty()) {
-            // The talk that left before this setting is off the remote, and must not return to it.
-            abridged.addAll(sent);
-        }
-        if (sent.isEmpty()) {
+        rows = new PushedRows(state, onlyNotes, rewrites && remoteTip().isEmpty());
+        if (rows.sent().isEmpty()) {
             state.rules = Gate.RULES;
         }
     }
@@ -106,7 +93,7 @@ final class Pusher {
             pusher.withdraw(source.get(), inDoubt, Set.of());
         }
         // A corrected note may go along, and must not pass for a yes to ordinary pushes.
-        pusher.byName = pusher.first;
+        pusher.byName = pusher.rows.isFirst();
         pusher.pack(UnsharedRows.NONE, Optional.empty());
         return Optional.of(pusher);
     }
@@ -129,7 +116,7 @@ final class Pusher {
         // Before the ledger is opened, as this may need the store's lock.
         List<CommitStories.Family> families = stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)), sessions);
         if (!inDoubt.isEmpty()) {
-            rewrites |= withdrawn.addAll(Ledger.read(store, ledger -> {
+            rewrites |= rows.withdraw(Ledger.read(store, ledger -> {
                 Withdrawals withdrawals = new Withdrawals(repository, ledger, state);
                 return families.stream()
                         .filter(family -> family.ids().stream().anyMatch(inDoubt::contains))
@@ -151,11 +138,7 @@ final class Pusher {
     }
 
     private void pack(UnsharedRows unshared, Optional<ChosenFamilies> chosen) {
-        signatures.addAll(unshared.signatures());
-        if (onlyNotes) {
-            abridged.addAll(unshared.identities());
-            abridged.addAll(signatures);
-        }
+        rows.add(unshared);
         List<List<LedgerRow>> parts = Ledger.read(store, ledger -> read(ledger, unshared, chosen));
         packs = OutgoingPacks.of(parts, state.id, rewrites ? Tip.NONE : state.tip, rewrites);
         // A new clone's id is kept, so that a later push sends the bytes that a preview has shown.
@@ -169,22 +152,18 @@ final class Pusher {
         rewrites |= withdrawals.needRewrite();
         Set<String> sessions = new LinkedHashSet<>(rewrites ? withdrawals.sentSessions() : List.of());
         sessions.addAll(unshared.sessions());
-        Set<Long> shared = new HashSet<>(sent);
-        shared.addAll(unshared.identities());
+        Set<Long> shared = rows.shared();
         Set<Long> elsewhere = rewrites ? intactOnAFormerRef(ledger) : Set.of();
-        Set<Long> wanted = new HashSet<>(rewrites ? shared : unshared.identities());
-        wanted.removeAll(elsewhere);
+        LongPredicate wanted = rewrites ? row -> shared.contains(row) && !elsewhere.contains(row) : rows::isAdded;
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
         List<List<LedgerRow>> turns = sessions.stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
-                .map(rows -> outgoing.withOutlines(
-                        WithoutTalk.in(rows.withoutTextOf(withdrawn), abridged::contains),
-                        row -> wanted.contains(row.identity()),
-                        shared))
+                .map(rows::asTheyLeave)
+                .map(session -> outgoing.withOutlines(session, row -> wanted.test(row.identity()), shared))
                 .filter(part -> !part.isEmpty())
                 .toList();
         OutgoingNotes.Found notes = new OutgoingNotes(
-                        repository, ledger, sent, state.rows(ShareState.Rows.SEEN), withdrawn)
+                        repository, ledger, rows.sent(), state.rows(ShareState.Rows.SEEN), rows.withdrawn())
                 .find(shared, rewrites, chosen);
         heldNotes = notes.held();
         return Stream.concat(turns.stream(), notes.parts().stream().filter(call -> !isIntact(call, elsewhere)))
@@ -193,12 +172,12 @@ final class Pusher {
 
     /** Whoever has that ref now may have taken them back, so only their losses are sent again. */
     private Set<Long> intactOnAFormerRef(Ledger ledger) {
-        Set<Long> rows = state.rows(ShareState.Rows.FORMER);
-        if (!rows.isEmpty()) {
-            ErasedRows.since(ledger, 0).map(LedgerRow::identity).forEach(rows::remove);
-            rows.removeAll(withdrawn);
+        Set<Long> former = state.rows(ShareState.Rows.FORMER);
+        if (!former.isEmpty()) {
+            ErasedRows.since(ledger, 0).map(LedgerRow::identity).forEach(former::remove);
+            former.removeAll(rows.withdrawn());
         }
-        return rows;
+        return former;
     }
 
     private static boolean isIntact(List<LedgerRow> call, Set<Long> elsewhere) {
@@ -208,19 +187,11 @@ final class Pusher {
                         elsewhere.contains(row.identity()) && !(row.table() == Table.NOTE_CALLS && row.isForgotten()));
     }
 
-    /** Whether the packs have words of a turn that has left without them. */
-    private boolean revealsTalk() {
-        return !abridged.isEmpty()
-                && packs.rows()
-                        .filter(row -> !sent.contains(row.identity()))
-                        .anyMatch(row -> ShareState.hasLeft(row, sent));
-    }
-
     Outgoing outgoing() {
         return new Outgoing(
                 remote.label(),
                 state.ref(),
-                first || revealsTalk(),
+                rows.isFirst() || rows.revealsTalk(packs),
                 rewrites,
                 onlyNotes,
                 packs.sessions(),
@@ -235,23 +206,16 @@ final class Pusher {
 
     /** Sends the packs, if there are any, and notes how far the ledger has been shared. */
     Outgoing send() {
-        if (onlyNotes) {
-            packs.rows()
-                    .map(LedgerRow::identity)
-                    .filter(row -> !sent.contains(row))
-                    .forEach(abridged::add);
-            state.add(ShareState.Rows.ABRIDGED, abridged);
-        }
+        rows.saveAbridged(packs);
         if (packs.files().isEmpty()) {
-            // With no row sent yet, the next push must still count as the first, and ask.
-            state.add(ShareState.Rows.SENT, first ? Set.of() : signatures);
+            rows.saveSignatures();
             state.batch = batch;
             state.pending = Tip.NONE;
         } else {
             pushPacks();
         }
         // Only now, so that after an interrupted push the same rows are found again.
-        state.add(ShareState.Rows.WITHDRAWN, withdrawn);
+        rows.saveWithdrawn();
         state.rules = Gate.RULES;
         state.judged = judged;
         state.save();
@@ -268,14 +232,7 @@ final class Pusher {
             });
         }
         Tip tip = remote.commit(packs.files(), rewrites ? Tip.NONE : state.tip);
-        Set<Long> pending = new HashSet<>(signatures);
-        packs.rows().forEach(row -> pending.add(row.identity()));
-        if (byName) {
-            state.add(
-                    ShareState.Rows.NAMED,
-                    pending.stream().filter(row -> !sent.contains(row)).toList());
-        }
-        state.set(ShareState.Rows.PENDING, pending);
+        rows.savePending(packs, byName);
         state.pending = tip;
         state.pendingBatch = batch;
         state.save();
