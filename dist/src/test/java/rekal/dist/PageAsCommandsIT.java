@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -14,7 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
@@ -35,6 +39,7 @@ class PageAsCommandsIT {
 
     private static OpenPage page;
     private static ClaudeTranscript session;
+    private static ClaudeTranscript ahead;
     private static String retry;
     private static String cache;
     private static String moved;
@@ -69,10 +74,11 @@ class PageAsCommandsIT {
         sandbox.git("switch", "--quiet", "--create", "side");
         side = timeline.commit("Try something");
         sandbox.git("switch", "--quiet", "--detach", "main");
-        ClaudeTranscript ahead = timeline.next(sandbox.claude()).human("Go far ahead");
+        ahead = timeline.next(sandbox.claude()).human("Go far ahead");
         ahead.response("long", 300, Map.of("type", "text", "text", "Going."));
-        for (int number = 0; number < 7; number++) {
-            timeline.writes(ahead, "ahead" + number, "the line of the remote commit number " + number + "\n");
+        for (int number = 0; number < 9; number++) {
+            String path = number == 0 ? "far/alone.txt" : "far/" + number + "/index.txt";
+            timeline.writes(ahead, path, "the line of the remote commit number " + number + "\n");
             sandbox.git("update-ref", "refs/remotes/origin/main", timeline.commit("Ahead " + number));
         }
         sandbox.git("switch", "--quiet", "main");
@@ -125,12 +131,68 @@ class PageAsCommandsIT {
         assertThat(settled()).doesNotContain(REASON);
         assertThat(page.open("digest?file=Cache.java&budget=2")).contains("a budget of 2 is too small");
 
+        for (String field : List.of("about", "file")) {
+            page.open("digest");
+            page.find("[name=" + field + "]").sendKeys(field.equals("file") ? "Cache.java" : "the bank", Keys.ENTER);
+            assertThat(settled()).contains(REASON).doesNotContain("The last week");
+        }
+        assertThat(page.open("digest?since=2026-03&until=2026-02")).contains("is after --until");
+
         page.open("digest?file=Cache.java&author=winter&budget=500");
         page.browser()
                 .value("[...document.querySelectorAll('.digest p')].find(p => p.textContent.includes('the bank'))"
                         + ".querySelector('a').click()");
         page.awaitInView(".turn.linked mark");
         assertThat(page.texts("mark")).singleElement().asString().contains("because the bank allows");
+    }
+
+    @Test
+    void aDigestNamesThePiecesOfWorkThatTheCommandHasRoomFor() {
+        for (String budget : List.of("35", "2000")) {
+            String told = page.sandbox()
+                    .rekal("digest", cache + "..main", "--budget", budget)
+                    .out();
+            String shown = page.open("digest?target=" + cache + "..main&budget=" + budget);
+            assertThat(shown.contains(moved.substring(0, 7)))
+                    .isEqualTo(told.contains(moved.substring(0, 7)))
+                    .isEqualTo(budget.equals("2000"));
+        }
+    }
+
+    @Test
+    void aSessionTellsItsFilesApartAndCountsTheCommitsThatItDoesNotList() {
+        page.open("session?id=" + ahead.id);
+        assertThat(page.texts("aside .file-link")).contains("alone.txt", "1/index.txt", "8/index.txt");
+        assertThat(page.texts("main header .hash")).hasSize(8);
+        assertThat(page.texts("main header .others")).containsExactly("and 1 more");
+    }
+
+    @Test
+    void eachViewFitsAPhoneAndNamesItsControls() {
+        try {
+            narrowTo(390);
+            for (String view : List.of(
+                    "search?q=bank&author=winter",
+                    "session?id=" + session.id,
+                    "files",
+                    "file?id=Cache.java",
+                    "timeline",
+                    "commit?id=" + moved,
+                    "report?period=week",
+                    "digest?target=" + cache)) {
+                page.open(view);
+                assertThat(page.browser()
+                                .value("document.documentElement.scrollWidth <= document.documentElement.clientWidth"))
+                        .as(view)
+                        .isEqualTo("true");
+                assertThat(page.browser().driver().findElements(By.cssSelector("input, select, button")))
+                        .as(view)
+                        .filteredOn(WebElement::isDisplayed)
+                        .noneMatch(control -> control.getAccessibleName().isBlank());
+            }
+        } finally {
+            page.browser().driver().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        }
     }
 
     @Test
@@ -149,14 +211,14 @@ class PageAsCommandsIT {
 
         try {
             narrowTo(960);
-            page.browser().value("scrollTo(0, 0)");
+            page.browser().value("scrollTo(0, document.body.scrollHeight)");
+            page.awaitInView(".outline-switch");
             page.find(".outline-switch").click();
             assertThat(page.find("aside").getText()).contains("We keep accounts", "Cache.java", "rekal resume");
 
-            narrowTo(390);
-            assertThat(page.browser()
-                            .value("document.documentElement.scrollWidth <= document.documentElement.clientWidth"))
-                    .isEqualTo("true");
+            page.find("aside .anchor").click();
+            assertThat(page.find(".turn.linked").getText()).contains("Retry the webhooks");
+            assertThat(page.find("aside").getText()).doesNotContain("Cache.java");
         } finally {
             page.browser().driver().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
         }
@@ -166,6 +228,7 @@ class PageAsCommandsIT {
     void aSearchNamesTheQuotesCommitFindsANameAndSaysWhyItIsEmpty() {
         page.open("search?q=bank+allows+two+calls&author=Zo%C3%AB+Winter");
         assertThat(page.texts(".result .hash")).containsExactly(cache.substring(0, 7));
+        assertThat(page.open("search?q=move+again")).containsSubsequence("Move again", "dev@example.com");
         for (String name : List.of("zoë", "WINTER", "van win", "Winter, Zoë")) {
             assertThat(page.sandbox().rekal("search", "--author", name).out()).contains("Retry the webhooks");
         }
@@ -196,7 +259,7 @@ class PageAsCommandsIT {
 
         page.find(".added a").click();
         assertThat(page.find(".why:has(.close)").getText())
-                .contains("Grew from a line of " + retry.substring(0, 7), "wrote an earlier form");
+                .contains("Grew from a line of " + retry.substring(0, 7), "The session that", "wrote an earlier form");
 
         page.open("file?id=Retry.java&at=" + retry);
         page.find("a.now").click();
@@ -237,5 +300,26 @@ class PageAsCommandsIT {
         assertThat(page.texts("a.file-link")).contains("Cache.java").doesNotContain("gone.txt");
         assertThat(page.texts("figure:last-of-type .bar > :first-child"))
                 .containsExactly("claude-reader", "claude-test");
+    }
+
+    @Test
+    void aShareOnAHalfIsRoundedAsTheCommandRoundsIt(@TempDir Path elsewhere) {
+        try (OpenPage other = OpenPage.of(elsewhere, sandbox -> {
+            Timeline timeline = new Timeline(sandbox);
+            timeline.writes(timeline.next(sandbox.claude()).human("Write the list"), "list.txt", lines("written", 29));
+            timeline.type("typed.txt", lines("typed", 171));
+            timeline.commit("Lists");
+        })) {
+            other.open("report");
+            String share = other.texts(".tile strong").get(3);
+            assertThat(share).isIn("14%", "15%");
+            assertThat(other.sandbox().rekal("report").out()).contains(share);
+        }
+    }
+
+    private static String lines(String how, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(number -> "this is the " + how + " line number " + number + "\n")
+                .collect(Collectors.joining());
     }
 }

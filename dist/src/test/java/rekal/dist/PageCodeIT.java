@@ -168,6 +168,12 @@ class PageCodeIT {
         assertThat(page.find("[data-sha='" + amended + "'] .badge.replaced").getText())
                 .isEqualTo("replaced");
         assertThat(page.texts(".entry:not(.gone) a.stop")).contains("Worded anew");
+
+        page.sandbox().git("reflog", "expire", "--expire=now", "--all");
+        page.sandbox().git("prune");
+        page.open("timeline");
+        assertThat(page.texts("[data-sha='" + amended + "'] span.title"))
+                .containsExactly("A commit that git no longer has");
     }
 
     @Test

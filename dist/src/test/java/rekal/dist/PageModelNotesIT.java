@@ -42,6 +42,7 @@ class PageModelNotesIT {
             assertThat(page.open("digest?target=HEAD")).containsSubsequence("A model wrote", NOTE);
             assertThat(page.open("commit?id=HEAD")).containsSubsequence("model's note", NOTE);
             assertThat(page.open("search?q=stampede")).containsSubsequence("model's note", NOTE);
+            assertThat(page.texts(".quote:has(.noted) mark")).containsExactly("stampede");
 
             page.find(".cites > summary").click();
             assertThat(page.find(".cites .quote").getText()).contains(SAID);

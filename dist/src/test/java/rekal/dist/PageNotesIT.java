@@ -20,6 +20,9 @@ class PageNotesIT {
         try (OpenPage page = OpenPage.of(directory, sandbox -> sandbox.commit("README"))) {
             page.sandbox().git("config", "rekal.wait", "1");
             UnreportedWork.whileACommitWaits(page.sandbox(), () -> {
+                assertThat(page.open("file?id=README"))
+                        .contains("not captured yet")
+                        .doesNotContain("No recorded session");
                 page.open("file?id=README&line=1");
                 assertThat(page.find(".why:has(.close)").getText())
                         .contains("not known yet")

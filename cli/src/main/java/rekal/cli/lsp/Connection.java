@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.lsp4j.jsonrpc.JsonRpcException;
 import org.eclipse.lsp4j.jsonrpc.MessageConsumer;
 import org.eclipse.lsp4j.jsonrpc.RemoteEndpoint;
@@ -38,6 +40,9 @@ import rekal.capture.json.JsonText;
 final class Connection {
     private static final String INITIALIZE = "initialize";
     private static final String SHUTDOWN = "shutdown";
+
+    /** A header's name is in any case. The content of a message that had no length may stand before it on its line. */
+    private static final Pattern CONTENT_LENGTH = Pattern.compile("(?i)Content-Length:\\s*(\\d{1,9})\\s*$");
 
     /** The requests that the server answers. LSP4J's interfaces declare all that the protocol has. */
     private static final Set<String> REQUESTS = Set.of(
@@ -73,6 +78,20 @@ final class Connection {
     /** Returns when either stream has ended. */
     void listen(InputStream in) {
         try (StreamMessageProducer frames = new StreamMessageProducer(new BufferedInputStream(in), json) {
+            @Override
+            protected void parseHeader(String line, Headers headers) {
+                Matcher length = CONTENT_LENGTH.matcher(line);
+                if (length.find()) {
+                    headers.contentLength = Integer.parseInt(length.group(1));
+                }
+            }
+
+            /** With the headers read as above, the one error that is left is a missing length. */
+            @Override
+            protected void fireError(Throwable missingLength) {
+                refuse(Json.ABSENT, error(ResponseErrorCode.ParseError, "the message has no Content-Length."));
+            }
+
             @Override
             protected boolean handleMessage(InputStream input, Headers headers) {
                 try {

@@ -3,6 +3,7 @@ package rekal.cli.lsp;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +33,7 @@ record Editor(
                 client,
                 can.map(ClientCapabilities::getGeneral).map(GeneralClientCapabilities::getPositionEncodings).stream()
                         .flatMap(List::stream)
+                        .filter(Objects::nonNull)
                         .filter(
                                 Set.of(
                                         PositionEncodingKind.UTF8,

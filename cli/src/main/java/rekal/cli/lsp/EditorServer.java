@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -124,6 +125,7 @@ public final class EditorServer implements LanguageServer {
                         Stream.ofNullable(start.getRootUri()),
                         Stream.ofNullable(start.getWorkspaceFolders())
                                 .flatMap(List::stream)
+                                .filter(Objects::nonNull)
                                 .map(WorkspaceFolder::getUri))
                 .flatMap(address -> Workspace.pathOf(address).stream())
                 .forEach(workspace.folders()::add);

@@ -65,15 +65,26 @@ final class OpenDocuments implements TextDocumentService {
     @Override
     public void didOpen(DidOpenTextDocumentParams opened) {
         TextDocumentItem item = opened.getTextDocument();
-        Workspace.pathOf(item.getUri()).ifPresent(file -> open.put(item.getUri(), new Document(file, item.getText())));
+        if (item.getText() == null) {
+            open.remove(item.getUri());
+        } else {
+            Workspace.pathOf(item.getUri())
+                    .ifPresent(file -> open.put(item.getUri(), new Document(file, item.getText())));
+        }
     }
 
     @Override
     public void didChange(DidChangeTextDocumentParams changed) {
         for (TextDocumentContentChangeEvent change : changed.getContentChanges()) {
-            open.computeIfPresent(
-                    changed.getTextDocument().getUri(),
-                    (_, document) -> document.changed(change, editor.get().encoding()));
+            String address = changed.getTextDocument().getUri();
+            if (change.getText() == null) {
+                // Its text is no longer known, and no answer is better than another line's.
+                open.remove(address);
+            } else {
+                open.computeIfPresent(
+                        address,
+                        (_, document) -> document.changed(change, editor.get().encoding()));
+            }
         }
     }
 

@@ -71,6 +71,7 @@ record CodePages(ReadView view) {
      * @param writers each line's place among the {@code titles}, or -1
      * @param now of a commit's file, its name in the work tree
      * @param frozen its text in the snapshot that was asked for
+     * @param waiting whether some commits are not captured yet
      */
     private record FilePage(
             String text,
@@ -78,7 +79,8 @@ record CodePages(ReadView view) {
             List<Integer> writers,
             List<String> titles,
             @Nullable String now,
-            @Nullable String frozen) {}
+            @Nullable String frozen,
+            boolean waiting) {}
 
     /**
      * The reasons for a line.
@@ -165,7 +167,8 @@ record CodePages(ReadView view) {
                         ? null
                         : new Snapshots(view.repository())
                                 .text(frozen(snapshot), path)
-                                .orElse(null));
+                                .orElse(null),
+                view.lacksCommits());
     }
 
     private @Nullable String nameNow(String path, String at) {

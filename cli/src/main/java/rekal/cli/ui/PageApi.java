@@ -50,6 +50,7 @@ record PageApi(ReadView view, ZoneId zone) {
     /**
      * A search's results.
      *
+     * @param noteHighlights for each result, the query's words in its first note
      * @param made for each result, the commit that its best quote led to
      * @param leading the commits to show before the sessions
      * @param trailing those to show after them
@@ -58,10 +59,13 @@ record PageApi(ReadView view, ZoneId zone) {
     private record SearchPage(
             SearchView found,
             List<List<List<List<Integer>>>> highlights,
+            List<List<List<Integer>>> noteHighlights,
             List<List<String>> made,
-            List<String> leading,
-            List<String> trailing,
+            List<FoundCommit> leading,
+            List<FoundCommit> trailing,
             @Nullable String advice) {}
+
+    private record FoundCommit(String sha, String author) {}
 
     private record Subagent(String id, String title, Instant ts, int turns) {}
 
@@ -116,10 +120,14 @@ record PageApi(ReadView view, ZoneId zone) {
                 SearchView.of(result.withNotes(ownNotes(result.notes())), false),
                 result.hits().stream()
                         .map(hit -> hit.passages().stream()
-                                .map(passage -> passage.highlights().stream()
-                                        .map(match -> List.of(match.start(), match.end()))
-                                        .toList())
+                                .map(passage -> rangesOf(passage.highlights()))
                                 .toList())
+                        .toList(),
+                result.hits().stream()
+                        .map(hit -> rangesOf(
+                                hit.notes().isEmpty()
+                                        ? List.of()
+                                        : hit.notes().getFirst().highlights()))
                         .toList(),
                 result.hits().stream()
                         .map(hit -> hit.footprint().commitAfter(hit.time()).map(Footprint.Made::sha).stream()
@@ -130,10 +138,16 @@ record PageApi(ReadView view, ZoneId zone) {
                 result.isEmpty() ? SearchAdvice.of(view, request, zone) : null);
     }
 
-    private static List<String> commitsOf(SearchResult result, boolean leading) {
+    private static List<List<Integer>> rangesOf(List<SearchResult.Highlight> highlights) {
+        return highlights.stream()
+                .map(match -> List.of(match.start(), match.end()))
+                .toList();
+    }
+
+    private static List<FoundCommit> commitsOf(SearchResult result, boolean leading) {
         return SearchText.worthReading(result).stream()
                 .filter(commit -> (commit.relevance() == SearchResult.Relevance.LEADS) == leading)
-                .map(SearchResult.CommitHit::commit)
+                .map(commit -> new FoundCommit(commit.commit(), commit.author()))
                 .toList();
     }
 
@@ -160,7 +174,11 @@ record PageApi(ReadView view, ZoneId zone) {
                 page.text(),
                 page.sessions().size(),
                 DigestLine.allOf(page),
-                page.pieces().stream().map(DigestView.Work::of).toList(),
+                page.pieces().stream()
+                        // The budget has left the others out of the text, and a note counts them.
+                        .filter(piece -> page.text().contains(piece.name()))
+                        .map(DigestView.Work::of)
+                        .toList(),
                 ownNotes(page.notes()));
     }
 

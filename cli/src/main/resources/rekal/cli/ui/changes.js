@@ -1,13 +1,14 @@
 // The timeline, and a commit or a snapshot with its diff.
 import {
   ask,
+  atMost,
   clock,
   count,
   day,
   facts,
   folded,
   h,
-  maker,
+  makers,
   moment,
   notice,
   notKnownYet,
@@ -87,7 +88,7 @@ export async function commit({ id }) {
     shown.body && h("p.raw.message", null, shown.body),
     h("h2", null, "Why"),
     reasons(why),
-    why.sessions.length > 0 ? why.sessions.map((source) => maker(source)) : noSession,
+    why.sessions.length > 0 ? makers(why, "made it") : noSession,
     diff(changes, { at: shown.sha }),
   ];
   return { title: shown.subject, content };
@@ -121,7 +122,7 @@ export async function snapshot({ id }) {
 const chip = (part) =>
   h(
     "a.chip",
-    { href: route("session", { id: part.session_id, turn: part.first_turn }) },
+    { href: route("session", { id: part.session_id, turn: part.first_turn }), title: part.title },
     h("span.dim", null, part.evidence.length > 0 ? "made by " : "captured "),
     titleOf(part),
   );
@@ -133,7 +134,7 @@ const merges = new IntersectionObserver((entries) => {
     ask("merged", { id: target.dataset.sha }).then(
       (sessions) => {
         if (sessions.length === 0) return;
-        for (const old of target.querySelectorAll(".chip")) old.remove();
+        for (const old of target.querySelectorAll(".chip, .others")) old.remove();
         target.lastChild.append(...sessions.map(chip));
         target.classList.replace("plain", "told");
       },
@@ -142,12 +143,14 @@ const merges = new IntersectionObserver((entries) => {
   }
 });
 
+/** Without an address, the title is no link. */
 function entry(kind, time, href, title, details, sessions = []) {
+  const heading = href ? h("a.title.stop", { href }, title) : h("span.title", null, title);
   const element = h(
     `.entry.${kind}`,
     null,
     h("time", null, clock(time)),
-    h("div", null, h("a.stop", { href }, title), facts(details), sessions.slice(0, 4).map(chip)),
+    h("div", null, heading, facts(details), atMost(4, sessions.map(chip))),
   );
   return { time: Date.parse(time), element };
 }
@@ -169,10 +172,11 @@ export async function timeline({ limit = PAGE }) {
       replaced.has(sha) &&
         h("span.badge.replaced", { title: "It was amended, rebased or dropped: no branch has it" }, "replaced"),
     ];
+    const kind = records.length > 0 ? "told" : "plain";
     const made = entry(
-      replaced.has(sha) ? "gone" : records.length > 0 ? "told" : "plain",
+      replaced.has(sha) ? "gone" : kind,
       time,
-      route("commit", { id: sha }),
+      subject !== null && route("commit", { id: sha }),
       subject ?? "A commit that git no longer has",
       details,
       records.flatMap((record) => record.sessions),

@@ -1,6 +1,7 @@
 // One page for some commits, a time, a file or a topic.
 import {
   ask,
+  atMost,
   count,
   facts,
   fill,
@@ -34,7 +35,7 @@ const LISTS = [
   ["open", "Open ends"],
 ];
 
-// `link` makes what leads to a statement's source, given that and the words said there.
+// `link` makes what leads to a statement's source, given that, the words said there, and the source before it.
 export function statements(lines, link) {
   const isNote = ({ statement }) => statement.source === "note";
   const sections = [...Map.groupBy(lines, (line) => line.statement.heading)].map(([heading, below]) => [
@@ -42,16 +43,21 @@ export function statements(lines, link) {
     below.map((line) => {
       const { statement, label, speaker, said } = line;
       const { text, answering, sources, commit } = statement;
+      const cited = isNote(line) ? sources.slice(0, 2) : sources;
       return h(
         "p",
         null,
         sources.length === 0 && [hash(commit), " "],
-        sources.slice(0, isNote(line) ? 2 : 4).map((source, at) => [link(source, said[at]), " "]),
         label && [h("span.role.kind", null, label), " "],
         standing(statement),
         speaker,
         snippet(text),
         answering && [" (answering: ", snippet(answering), ")"],
+        " ",
+        atMost(
+          4,
+          cited.map((source, at) => [link(source, said[at], cited[at - 1]), " "]),
+        ),
       );
     }),
   ]);
@@ -76,8 +82,15 @@ function otherWork({ pieces, lines }) {
   );
 }
 
-export const toTurn = (source, said) =>
-  h("a.stop", { href: toQuote(source, said) }, `${shortId(source.session_id)} ${source.turn}`);
+export function toTurn(source, said, before) {
+  const session = shortId(source.session_id);
+  return h(
+    "a.anchor.stop",
+    { href: toQuote(source, said), title: `Turn ${source.turn} of session ${session}` },
+    before?.session_id !== source.session_id && `${session} `,
+    `#${source.turn}`,
+  );
+}
 
 function page(answer, state) {
   if (answer.lines.length + answer.pieces.length === 0)
@@ -108,7 +121,7 @@ export async function digest(given) {
     const asked = state;
     list.ariaBusy = "true";
     // The last week is not typed into its field, where it would narrow whatever is asked next.
-    const unasked = Object.keys(asked).every((name) => name === "budget");
+    const unasked = Object.entries(asked).every(([name, value]) => name === "budget" || !value.trim());
     const request = unasked ? { ...asked, since: "1w" } : asked;
     const content = await ask("digest", request).then(
       (answer) => [unasked && h("h2", null, "The last week"), page(answer, request)],

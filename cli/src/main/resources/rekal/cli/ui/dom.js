@@ -140,6 +140,24 @@ export const fileLink = (path, label, present) =>
     ? h("a.file-link.stop", { href: route("file", { id: path }), title: path }, label)
     : h("span.file-link.absent", { title: `${path} is not in the work tree` }, label);
 
+/** For each of some paths, as few of its last parts as tell it from the others. */
+export function shortNames(paths) {
+  const ending = (path, parts) => path.split("/").slice(-parts).join("/");
+  const shortName = (path) => {
+    const namesakes = paths.filter((other) => other !== path && other.endsWith(ending(path, 1)));
+    let parts = 1;
+    while (namesakes.some((other) => ending(other, parts) === ending(path, parts))) parts++;
+    return ending(path, parts);
+  };
+  return new Map(paths.map((path) => [path, shortName(path)]));
+}
+
+/** The first of some items, and how many others there are. */
+export const atMost = (most, items) => [
+  ...items.slice(0, most),
+  items.length > most && h("span.dim.others", null, `and ${items.length - most} more`),
+];
+
 export const labelled = (label, control) => h("label.field", null, h("span", null, label), control);
 
 /** `said` is a passage or a reason, as JSON has it. */
@@ -167,16 +185,16 @@ export function message(said, text) {
 const SOURCES = { discussed: "related: names this code, but did not write it", later: "said later" };
 
 /** A note, which leads to the first statement that it cites. All of them unfold below it. */
-export function noted(stated) {
+export function noted(stated, highlights) {
   const [first] = stated.cites;
   return [
     h(
       "a.quote.stop",
       { href: toQuote(first, first.text) },
       h("span.role.noted", null, stated.reworded ? "reworded note" : "model's note"),
-      h("span", null, standing(stated), snippet(stated.text)),
+      h("span", null, standing(stated), snippet(stated.text, highlights)),
     ),
-    folded("details.cites", "What was said", () => stated.cites.map((cited) => quote(cited, cited.text))),
+    folded("details.cites", "What the note cites", () => stated.cites.map((cited) => quote(cited, cited.text))),
   ];
 }
 
@@ -195,6 +213,17 @@ export function reasons(why) {
       facts(day(stated.ts), stated.author, SOURCES[stated.source], stated.earlier && "of an earlier form"),
     ),
   );
+}
+
+/** The sessions that `why` gives, under a heading. */
+export function makers(why, what, detours = {}) {
+  const explained = why.reasons.some(({ source }) => source === "note" || source === "written");
+  return [
+    h("h4.makers", null, `${why.total === 1 ? "The session" : "The sessions"} that ${what}`),
+    !explained && facts(`No reason was found in ${why.total === 1 ? "it" : "them"}.`),
+    why.sessions.map((source) => maker(source, detours[source.session_id])),
+    why.total > why.sessions.length && facts(`and ${why.total - why.sessions.length} more`),
+  ];
 }
 
 /** A session behind some code, as `why` gives it. `detour` tells how its line became this one. */

@@ -8,6 +8,7 @@ import {
   hash,
   loading,
   maker,
+  makers,
   notice,
   notKnownYet,
   reasons,
@@ -73,7 +74,6 @@ function noSession(why, waiting) {
 }
 
 function explanation({ why, origin, detours, waiting }, line) {
-  const madeBy = (source) => maker(source, detours[source.session_id]);
   const [near] = why.nearby;
   return [
     h("h2", null, `${why.path.split("/").at(-1)}, line ${line}`),
@@ -93,7 +93,7 @@ function explanation({ why, origin, detours, waiting }, line) {
       ),
     reasons(why),
     why.sessions.length > 0
-      ? why.sessions.map(madeBy)
+      ? makers(why, "wrote it", detours)
       : [
           noSession(why, waiting),
           near && [
@@ -102,10 +102,17 @@ function explanation({ why, origin, detours, waiting }, line) {
               null,
               detours[near.session_id] ? "A session wrote the line that it grew from" : "A session that came close",
             ),
-            madeBy(near),
+            maker(near, detours[near.session_id]),
           ],
         ],
   ];
+}
+
+function aboutTheGutter(sessions, waiting) {
+  if (waiting) return "Some commits are not captured yet, so the gutter may lack their sessions.";
+  return sessions > 0
+    ? "A colour in the gutter is the session that wrote it."
+    : "No recorded session wrote any line of this file.";
 }
 
 /** A session's lines run on over blank ones. */
@@ -124,7 +131,7 @@ let last;
 
 // With `snapshot` or `reloaded`, the line's number is that of an earlier text: the snapshot's, or that version's.
 export async function file({ id, at: commit, line: given, snapshot, reloaded }) {
-  const { text, version, writers, titles, now, frozen } = await ask("file", { id, at: commit, snapshot });
+  const { text, version, writers, titles, now, frozen, waiting } = await ask("file", { id, at: commit, snapshot });
   const lines = text.split("\n");
   const ofEarlierText = snapshot || reloaded;
   const earlier = frozen ?? (last?.id === id && last.version === reloaded ? last.text : undefined);
@@ -134,12 +141,7 @@ export async function file({ id, at: commit, line: given, snapshot, reloaded }) 
   const panel = h(
     "aside.why",
     { "aria-live": "polite" },
-    notice(
-      "Click a line to read why",
-      titles.length > 0
-        ? "A colour in the gutter is the session that wrote it."
-        : "No recorded session wrote any line of this file.",
-    ),
+    notice("Click a line to read why", aboutTheGutter(titles.length, waiting)),
   );
   let chosen;
 
@@ -211,6 +213,7 @@ export async function file({ id, at: commit, line: given, snapshot, reloaded }) 
     commit && [h("span", null, "As it was at ", hash(commit)), asItIsNow],
     `${writers.filter((writer) => writer >= 0).length.toLocaleString()} of ${count(lines.filter((line) => line.trim()).length, "line")} from ${count(titles.length, "session")}`,
     h("a", { href: route("search", { file: id }) }, "Sessions that changed it"),
+    h("span.hint", null, "Click a line to read why."),
   );
   return {
     title: id,

@@ -80,6 +80,13 @@ function table({ header, rows, raw }) {
   );
 }
 
+function list({ ordered, items }) {
+  // Markdown counts on from the first number, but an answer may mean the points 3 and 7 of an earlier list.
+  const numbers = items.map((item) => parseInt(item.raw, 10));
+  const entries = items.map((item, at) => h("li", ordered ? { value: numbers[at] } : null, nodes(item.tokens)));
+  return ordered ? h("ol", { "--digits": `${Math.max(...numbers)}`.length }, entries) : h("ul", null, entries);
+}
+
 const TAGS = { paragraph: "p", blockquote: "blockquote", strong: "strong", em: "em", del: "del", br: "br", hr: "hr" };
 const KINDS = {
   space: () => null,
@@ -89,13 +96,7 @@ const KINDS = {
   code: codeBlock,
   codespan: (token) => h("code", null, token.text),
   checkbox: (token) => (token.checked ? "☑ " : "☐ "),
-  list: (token) =>
-    h(
-      token.ordered ? "ol" : "ul",
-      null,
-      // Markdown counts on from the first number, but an answer may mean the points 3 and 7 of an earlier list.
-      token.items.map((item) => h("li", token.ordered ? { value: parseInt(item.raw, 10) } : null, nodes(item.tokens))),
-    ),
+  list,
   link: (token) => link(token, nodes(token.tokens)),
   table,
 };

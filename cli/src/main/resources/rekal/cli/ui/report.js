@@ -4,7 +4,11 @@ import { ask, count, facts, fileLink, h, hash, notice, route, select } from "./d
 const SHOWN_PERIODS = 24;
 const SHORT = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 3 });
 const compact = (number) => (number < 10_000 ? number.toLocaleString() : SHORT.format(number));
-const percent = (part, whole) => (whole > 0 ? `${Math.round((100 * part) / whole)}%` : "–");
+const SHORTER = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 2 });
+/** Short enough to stand above a column. */
+const narrow = (number) => (number < 1000 ? `${number}` : SHORTER.format(number));
+// It divides first, as the command does: the other order rounds some halves the other way.
+const percent = (part, whole) => (whole > 0 ? `${Math.round(100 * (part / whole))}%` : "–");
 
 const tile = (value, label) => h(".card.tile", null, h("strong", null, value), label);
 
@@ -18,14 +22,14 @@ function roundedUp(number) {
 function columns(title, periods, ...series) {
   const sum = (period) => series.reduce((total, [, value]) => total + value(period), 0);
   const most = roundedUp(Math.max(2, ...periods.map(sum)));
-  const every = Math.ceil(periods.length / 5);
+  const every = Math.ceil(periods.length / 4);
   const column = (period, at) => {
     const described = `${period.period}: ${series.map(([name, value]) => `${value(period).toLocaleString()} ${name}`).join(", ")}`;
     const parts = series.map(([, value], number) => h(`.series${number}`, { "--size": value(period) / most }));
     return h(
       ".column",
       { title: described, role: "img", "aria-label": described },
-      h(".stack", null, parts, periods.length <= 12 && h("span", null, compact(sum(period)))),
+      h(".stack", null, parts, h("span", null, narrow(sum(period)))),
       h("span.label", null, at % every === 0 && period.period),
     );
   };
@@ -135,7 +139,7 @@ export async function report({ period = "month", author = "" }) {
   }
   const { total } = answer;
   const periods = continuous(answer.periods);
-  const path = (file) => fileLink(file.path, file.path.split("/").slice(-3).join("/"), present);
+  const path = (file) => fileLink(file.path, h("bdi", null, file.path), present);
   const content = [
     heading,
     facts(

@@ -8,6 +8,7 @@ import {
   fill,
   h,
   hash,
+  labelled,
   message,
   noted,
   notice,
@@ -22,7 +23,7 @@ import {
 const PAGE = 20;
 const QUOTES = [4, 3, 2];
 
-function hit({ session, notes, passages }, highlights, made, rank) {
+function hit({ session, notes, passages }, highlights, noteHighlights, made, rank) {
   const [best] = passages;
   return h(
     "article.card.result",
@@ -35,7 +36,7 @@ function hit({ session, notes, passages }, highlights, made, rank) {
       count(session.turn_count, "turn"),
       made.map(hash),
     ),
-    notes.slice(0, 1).map(noted),
+    notes.length > 0 && noted(notes[0], noteHighlights),
     passages
       // As in the terminal, the first results get the most quotes: a reason seldom repeats the question's words.
       .slice(0, QUOTES[rank] ?? 1)
@@ -43,18 +44,20 @@ function hit({ session, notes, passages }, highlights, made, rank) {
   );
 }
 
-function commitHit(found) {
+function commitHit(found, author) {
   return h(
     "article.card",
     null,
     h("h3", null, h("a", { href: route("commit", { id: found.commit }) }, found.subject)),
-    facts(day(found.ts), hash(found.commit)),
+    facts(day(found.ts), author, hash(found.commit)),
     found.snippet !== found.subject && message(found, found.snippet),
   );
 }
 
-function results({ found, highlights, made, leading, trailing, advice }, state, more) {
-  const commits = (hashes) => hashes.map((sha) => commitHit(found.commits.find(({ commit }) => commit === sha)));
+function results(answer, state, more) {
+  const { found, highlights, note_highlights: noteHighlights, made, leading, trailing, advice } = answer;
+  const withHash = (sha) => found.commits.find(({ commit }) => commit === sha);
+  const commits = (listed) => listed.map(({ sha, author }) => commitHit(withHash(sha), author));
   const remarks = [
     ...found.corrections.map(({ typed, meant, applied }) =>
       applied
@@ -71,7 +74,7 @@ function results({ found, highlights, made, leading, trailing, advice }, state, 
       remarks,
     ),
     commits(leading),
-    found.results.map((result, at) => hit(result, highlights[at], made[at], at)),
+    found.results.map((result, at) => hit(result, highlights[at], noteHighlights[at], made[at], at)),
     commits(trailing),
     found.total > found.results.length && h("button.more", { onclick: more }, "Show more"),
   ];
@@ -125,40 +128,44 @@ export async function search(state) {
       type: "search",
       value: state[name] ?? "",
       placeholder,
-      "aria-label": placeholder,
       spellcheck: false,
       oninput: (event) => change(name, event.target.value),
     });
-  const choice = (name, any, choices) =>
-    select(any, state[name], [["", any], ...choices], (event) => change(name, event.target.value));
+  const choice = (name, label, choices) =>
+    labelled(
+      label,
+      select(label, state[name], [["", "any"], ...choices], (event) => change(name, event.target.value)),
+    );
+  const typed = (name, label) => labelled(label, field("input", name, "any"));
   const input = field("input.query", "q", "Ask why the code is as it is");
+  input.ariaLabel = "Search";
   input.refresh = update;
-  const time = (name, placeholder) => {
+  const time = (name, label, placeholder) => {
     const box = field("input", name, placeholder);
     box.title = "A day such as 2026-03-01, a month, or an age such as 3d";
     box.setAttribute("list", "times");
-    return box;
+    return labelled(label, box);
   };
   const filters = h(
-    ".filters",
+    ".filters.fields",
     null,
-    time("since", "Since"),
-    time("until", "Until"),
+    time("since", "Since", "ever"),
+    time("until", "Until", "now"),
     h(
       "datalist",
       { id: "times" },
       TIMES.map((value) => h("option", { value })),
     ),
-    choice("role", "Any role", [["human"], ["assistant"], ["plan"], ["summary"]]),
+    choice("role", "Role", [["human"], ["assistant"], ["plan"], ["summary"]]),
     choice(
       "source",
-      "Any agent",
+      "Agent",
       (await about).agents.map((agent) => [agent]),
     ),
-    choice("state", "Any outcome", [["alive"], ["in-progress"], ["reverted"], ["replaced"], ["abandoned"]]),
-    field("input", "file", "File"),
-    field("input", "author", "Author"),
-    field("input", "branch", "Branch"),
+    choice("state", "Outcome", [["alive"], ["in-progress"], ["reverted"], ["replaced"], ["abandoned"]]),
+    typed("file", "File"),
+    typed("author", "Author"),
+    typed("branch", "Branch"),
   );
   await update();
   return { title: "Search", content: [input, filters, list], shown: () => input.focus({ preventScroll: true }) };

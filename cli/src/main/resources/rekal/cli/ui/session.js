@@ -2,6 +2,7 @@
 import { statements, toTurn } from "./digest.js";
 import {
   ask,
+  atMost,
   clock,
   count,
   day,
@@ -14,6 +15,7 @@ import {
   notice,
   route,
   shortId,
+  shortNames,
   snippet,
   titleOf,
   toQuote,
@@ -103,8 +105,8 @@ function turnAt(turns, time) {
 
 /** A note may cite a subagent, whose turns are on a page of their own. */
 function digestOf(digest, id, go) {
-  const lines = statements(digest, (source, said) =>
-    source.session_id === id ? go(source.turn, source.turn, said) : toTurn(source, said),
+  const lines = statements(digest, (source, said, before) =>
+    source.session_id === id ? go(source.turn, `#${source.turn}`, said) : toTurn(source, said, before),
   );
   return (
     lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines))
@@ -147,6 +149,7 @@ export async function session({ id, turn: wanted, quote, call }) {
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       history.replaceState(history.state, "", href);
+      outlineSwitch.ariaExpanded = false;
       reveal(index);
       revealQuote(index, said);
     };
@@ -191,19 +194,20 @@ export async function session({ id, turn: wanted, quote, call }) {
   ];
 
   const prompts = turns.filter((turn) => turn.role === "human" && !lossOf(turn));
-  // In a narrow window the outline has no column of its own, and is folded.
+  // In a narrow window the outline has no column of its own, and unfolds over the turns.
   const onclick = ({ target }) => (target.ariaExpanded = target.ariaExpanded !== "true");
+  const outlineSwitch = h("button.outline-switch", { onclick, "aria-expanded": false }, "Prompts, files and id");
   const outline = h(
     "aside",
     null,
-    h("button.outline-switch", { onclick, "aria-expanded": false }, "Prompts, files and id"),
+    outlineSwitch,
+    h("h4", null, "Go on with it"),
+    h("code", null, `rekal resume ${shortId(conversation.session_id)}`),
     prompts.length > 1 && [h("h4", null, "Prompts"), prompts.map((turn) => go(turn.index, turn.content.slice(0, 80)))],
     about.files.length > 0 && [
       h("h4", null, "Files"),
-      about.files.map((path) => fileLink(path, path.split("/").at(-1), present)),
+      [...shortNames(about.files)].map(([path, name]) => fileLink(path, name, present)),
     ],
-    h("h4", null, "Go on with it"),
-    h("code", null, `rekal resume ${shortId(conversation.session_id)}`),
   );
   const heading = h(
     "header",
@@ -211,13 +215,16 @@ export async function session({ id, turn: wanted, quote, call }) {
     h("h1", null, titleOf(about)),
     facts(
       about.parent_session_id &&
-        h("a", { href: route("session", { id: about.parent_session_id }) }, "A subagent of this session"),
+        h("a", { href: route("session", { id: about.parent_session_id }) }, "The session that started this subagent"),
       moment(about.started_at),
       about.author,
       about.source,
-      about.branch,
+      about.branch && `on ${about.branch}`,
       count(turns.length, "turn"),
-      about.commits.slice(0, 8).map(hash),
+      atMost(
+        8,
+        commits.map(({ sha }) => hash(sha)),
+      ),
       fate && h(`span.badge.${about.code.state}`, null, fate),
     ),
   );

@@ -71,12 +71,28 @@ class ConnectionTest extends InRepository {
             {'jsonrpc':; null; []; {RPC,'id':4}; {'id':5,'method':'initialize'}; initialize|null:-32700 null:-32600 null:-32600 4:-32600 5:-32600 0:ok
             initialize; {RPC,'id':null,'method':'shutdown'}; {RPC,'id':99999999999,'method':'shutdown'}|0:ok null:-32600 99999999999:-32600
             initialize; {RPC,'method':'shutdown'}; {RPC,'method':'$/nothing'}; {RPC,'method':'textDocument/didOpen','params':null}; {RPC,'id':7,'result':null}; shutdown|0:ok 9:ok
+            {RPC,'id':1,'method':'initialize','params':{'workspaceFolders':[null],'capabilities':{'general':{'positionEncodings':[null]}}}}|1:ok
             """)
     void eachMessageGetsTheSpecifiedAnswerAndNoJavaStack(String messages, String expected) {
         Output output = serve(messages);
 
         assertThat(summary(output)).isEqualTo(expected);
         assertThat(output.out() + output.err()).doesNotContain("Exception", "java.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            content-length:2|null:-32600 1:-32002
+            Content-Length: two|null:-32700 1:-32002
+            Content-Length: -2|null:-32700 1:-32002
+            Content-Length: 99999999999|null:-32700 1:-32002
+            Content-Type: application/vscode-jsonrpc|null:-32700 1:-32002
+            """)
+    void aMessageWithAnOddHeaderIsAnsweredAndSoIsTheNext(String header, String expected) {
+        String next = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"shutdown\"}";
+        String input = header + "\r\n\r\n{}Content-Length: " + next.length() + "\r\n\r\n" + next;
+
+        assertThat(summary(repository.answering(input, "lsp"))).isEqualTo(expected);
     }
 
     @ParameterizedTest

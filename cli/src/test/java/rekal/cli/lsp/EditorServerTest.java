@@ -88,6 +88,21 @@ class EditorServerTest extends InRepository {
         server.join();
     }
 
+    @Test
+    void aFileWhoseTextTheEditorLeftOutGetsNoAnswerAndNoError() throws IOException {
+        start("utf-16");
+        Map<String, String> document = Map.of("uri", file.toUri().toString());
+
+        editor.tell("textDocument/didOpen", Map.of("textDocument", document));
+        assertThat(editor.ask("textDocument/hover", EditorClient.at(file, 1))).contains("\"result\":null");
+
+        editor.open(file, CACHE);
+        assertThat(editor.ask("textDocument/hover", EditorClient.at(file, 1))).contains("suspension");
+
+        editor.tell("textDocument/didChange", Map.of("textDocument", document, "contentChanges", List.of(Map.of())));
+        assertThat(editor.ask("textDocument/hover", EditorClient.at(file, 1))).contains("\"result\":null");
+    }
+
     private Json start(String encoding, Path... more) throws IOException {
         Pipe toServer = Pipe.open();
         Pipe fromServer = Pipe.open();
