@@ -148,7 +148,7 @@ class PageAsCommandsIT {
 
     @Test
     void aDigestNamesThePiecesOfWorkThatTheCommandHasRoomFor() {
-        for (String budget : List.of("35", "2000")) {
+        for (String budget : List.of("8", "2000")) {
             String told = page.sandbox()
                     .rekal("digest", cache + "..main", "--budget", budget)
                     .out();
@@ -259,7 +259,7 @@ class PageAsCommandsIT {
 
         page.find(".added a").click();
         assertThat(page.find(".why:has(.close)").getText())
-                .contains("Grew from a line of " + retry.substring(0, 7), "The session that", "wrote an earlier form");
+                .contains("Grew from a line of " + retry.substring(0, 7), "wrote an earlier form");
 
         page.open("file?id=Retry.java&at=" + retry);
         page.find("a.now").click();

@@ -40,7 +40,9 @@ class PageModelNotesIT {
             page.sandbox().rekal("notes", "--replies", prompts.toString()).succeeded();
 
             assertThat(page.open("digest?target=HEAD")).containsSubsequence("A model wrote", NOTE);
-            assertThat(page.open("commit?id=HEAD")).containsSubsequence("model's note", NOTE);
+            assertThat(page.open("commit?id=HEAD"))
+                    .containsSubsequence("model's note", NOTE, "The session that made it", "Add retries")
+                    .doesNotContain("No reason was found");
             assertThat(page.open("search?q=stampede")).containsSubsequence("model's note", NOTE);
             assertThat(page.texts(".quote:has(.noted) mark")).containsExactly("stampede");
 
