@@ -139,6 +139,7 @@ export async function report({ period = "month", author = "" }) {
   }
   const { total } = answer;
   const periods = continuous(answer.periods);
+  const ranked = [...total.discussed, ...total.reworked, ...total.critical];
   const path = (file) => fileLink(file.path, h("bdi", null, file.path), present);
   const content = [
     heading,
@@ -194,6 +195,7 @@ export async function report({ period = "month", author = "" }) {
         (use) => h("span", null, use.model),
       ),
     ),
+    ranked.some((file) => !present.includes(file.path)) && facts("Files in grey are not in the work tree any more."),
   ];
   return { title: "Report", content };
 }
