@@ -11,6 +11,11 @@
   <artifactId>rekal-dist</artifactId>
   <description>Builds the self-contained program, and tests it as it is installed.</description>
 
+  <properties>
+    <!-- The versions that the tests with real agents install: pinned or latest. -->
+    <rekal.agents>pinned</rekal.agents>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rekal</groupId>
@@ -82,6 +87,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <rekal.agents>${rekal.agents}</rekal.agents>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -4,15 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestReporter;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import rekal.capture.text.Tokens;
 import rekal.dist.agents.ScriptedSessions.Result;
 
 /** Judges what {@link ScriptedSessions} left. */
-abstract class AgentChecks extends WithRealAgent {
-    AgentChecks(RealAgent agent) {
+abstract class AgentChecks extends WithRealAgent<HookedAgent> {
+    AgentChecks(HookedAgent agent) {
         super(agent, ScriptedSessions.class, "results");
     }
 
@@ -60,40 +58,6 @@ abstract class AgentChecks extends WithRealAgent {
                 .containsExactly(ScriptedSessions.FIRST_PROMPT, ScriptedSessions.SECOND_PROMPT);
     }
 
-    @Test
-    void aNoteArrivesAfterACommitWithNoCommandTyped() {
-        assertThat(read(Result.NOTES)).contains(ScriptedSessions.NOTE, agent.name());
-    }
-
-    @Test
-    void theWritersOneRequestOffersNoToolAndAttachesNothing(TestReporter reporter) {
-        assertThat(requests(Result.NOTE_REQUESTS)).hasSize(1);
-        Json request = requests(Result.NOTE_REQUESTS).getFirst();
-        assertThat(agent.offeredTools(request)).isEmpty();
-        assertThat(request.toString()).doesNotContain(ScriptedSessions.UNSENT, "hooksConfig");
-
-        long length =
-                StandIn.textsIn(request).stream().mapToLong(String::length).sum();
-        long added =
-                Tokens.of(length - StandIn.notePromptIn(request).orElseThrow().length());
-        reporter.publishEntry("tokens added to a prompt", String.valueOf(added));
-        assertThat(added).as("tokens added to a prompt").isLessThan(1000);
-    }
-
-    @Test
-    void theWriterStartsNoHookAndNoServer() {
-        assertThat(read(Result.STARTED))
-                .as("they do run in the user's sessions")
-                .contains("hook ", "server ")
-                .doesNotContain("rekal-writer-");
-    }
-
-    @Test
-    void theWritersSessionIsNeitherLeftNorCaptured() {
-        assertThat(read(Result.PROMPTS_LEFT)).isEmpty();
-        assertThat(rows(Result.SESSIONS)).hasSize(3);
-    }
-
     /** Rekal's texts that are new in the request after a step, so that words from the session's start do not count. */
     private List<String> saidByRekalAfter(Step step) {
         List<Json> requests = requests(Result.SECOND_REQUESTS);
@@ -104,15 +68,15 @@ abstract class AgentChecks extends WithRealAgent {
         return texts.stream().filter(text -> text.contains(TAG)).toList();
     }
 
-    private List<Json> requests(Result result) {
+    final List<Json> requests(Result result) {
         return JsonText.parse(read(result)).items();
     }
 
-    private List<Json> rows(Result result) {
+    final List<Json> rows(Result result) {
         return read(result).lines().map(JsonText::parse).toList();
     }
 
-    private String read(Result result) {
+    final String read(Result result) {
         return read(result.fileName());
     }
 }

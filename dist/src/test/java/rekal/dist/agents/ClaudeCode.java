@@ -11,7 +11,7 @@ import rekal.capture.json.JsonText;
 import rekal.testkit.Sandbox;
 
 /** Claude Code, which speaks Anthropic's Messages API. */
-final class ClaudeCode implements RealAgent {
+final class ClaudeCode implements WritingAgent {
     private static final String SETTINGS = ".claude/settings.json";
 
     @Override
@@ -21,7 +21,12 @@ final class ClaudeCode implements RealAgent {
 
     @Override
     public String npmPackage() {
-        return "@anthropic-ai/claude-code@2.1.358";
+        return "@anthropic-ai/claude-code";
+    }
+
+    @Override
+    public String pinnedVersion() {
+        return "2.1.358";
     }
 
     @Override
@@ -37,7 +42,7 @@ final class ClaudeCode implements RealAgent {
 
     @Override
     public void addHookAndServer(Sandbox sandbox, Path hook, Path server) {
-        RealAgent.addHookAtStart(sandbox.home.resolve(SETTINGS), hook);
+        WritingAgent.addHookAtStart(sandbox.home.resolve(SETTINGS), hook);
         RealAgent.set(sandbox.home.resolve(".claude.json"), server, "mcpServers", "own", "command");
     }
 
@@ -58,6 +63,21 @@ final class ClaudeCode implements RealAgent {
     }
 
     @Override
+    public String transcripts() {
+        return ".claude/projects";
+    }
+
+    @Override
+    public String instructionsFile() {
+        return "CLAUDE.md";
+    }
+
+    @Override
+    public Conversation open(Sandbox sandbox, Path modules) {
+        return new ClaudeCodeConversation(sandbox, program(modules));
+    }
+
+    @Override
     public List<String> arguments(String prompt) {
         return List.of("-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash");
     }
@@ -75,25 +95,31 @@ final class ClaudeCode implements RealAgent {
     }
 
     @Override
-    public String reply(Step step, String id, Path repository) {
+    public String events(Reply reply) {
+        Step step = reply.step();
+        String id = reply.id();
         String call = switch (step) {
             case Step.Run run -> toolUse(id, "Bash", object("command", run.command()));
-            case Step.Read read -> toolUse(id, "Read", object("file_path", repository.resolve(read.file())));
+            case Step.Read read -> toolUse(id, "Read", object("file_path", reply.repository().resolve(read.file())));
             case Step.Edit edit ->
                 toolUse(
                         id,
                         "Edit",
                         object(
                                 "file_path",
-                                repository.resolve(edit.file()),
+                                reply.repository().resolve(edit.file()),
                                 "old_string",
                                 edit.oldLine(),
                                 "new_string",
                                 edit.newLine()));
             case Step.AskWhy ask -> toolUse(id, rekalTool(), object("target", ask.target()));
-            case Step.Finish _ -> "";
+            case Step.Ask ask ->
+                toolUse(id, "AskUserQuestion", object("questions", ask.questions("multiSelect", false)));
+            case Step.Delegate job ->
+                toolUse(id, "Agent", object("description", "A search", "prompt", job.task(), "run_in_background", false));
+            case Step.Finish _, Step.Report _ -> "";
         };
-        Map<String, Object> usage = object("input_tokens", 10, "output_tokens", 10);
+        Map<String, Object> usage = object("input_tokens", reply.inputTokens(), "output_tokens", reply.outputTokens());
         Map<String, Object> message = object("id", "msg_" + id, "type", "message", "role", "assistant");
         message.putAll(object("model", "stand-in", "content", List.of(), "usage", usage));
         Map<String, Object> end = object("stop_reason", call.isEmpty() ? "end_turn" : "tool_use");

@@ -1,6 +1,6 @@
 package rekal.dist.agents;
 
-class ClaudeCodeIT extends AgentChecks {
+class ClaudeCodeIT extends WriterChecks {
     ClaudeCodeIT() {
         super(new ClaudeCode());
     }

@@ -1,12 +1,8 @@
 package rekal.dist.agents;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static rekal.capture.json.Json.object;
 import static rekal.dist.agents.StandIn.namedEvent;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +13,7 @@ import rekal.capture.json.JsonText;
 import rekal.testkit.Sandbox;
 
 /** Codex, which speaks OpenAI's Responses API. Its model calls every tool from JavaScript. */
-final class Codex implements RealAgent {
+final class Codex implements WritingAgent {
     private static final String SETTINGS = ".codex/config.toml";
     private static final Pattern LISTED = Pattern.compile("(?m)^- (\\w+):");
 
@@ -28,7 +24,12 @@ final class Codex implements RealAgent {
 
     @Override
     public String npmPackage() {
-        return "@openai/codex@0.177.3";
+        return "@openai/codex";
+    }
+
+    @Override
+    public String pinnedVersion() {
+        return "0.177.4";
     }
 
     @Override
@@ -45,6 +46,7 @@ final class Codex implements RealAgent {
                 [features]
                 plugins = false
                 apps = false
+                default_mode_request_user_input = true
 
                 [model_providers.stand-in]
                 name = "stand-in"
@@ -56,7 +58,7 @@ final class Codex implements RealAgent {
 
     @Override
     public void addHookAndServer(Sandbox sandbox, Path hook, Path server) {
-        RealAgent.addHookAtStart(sandbox.home.resolve(".codex/hooks.json"), hook);
+        WritingAgent.addHookAtStart(sandbox.home.resolve(".codex/hooks.json"), hook);
         Sandbox.append(sandbox.home.resolve(SETTINGS), table("mcp_servers", "own", "command", server.toString()));
     }
 
@@ -65,7 +67,7 @@ final class Codex implements RealAgent {
     public void approveRekal(Sandbox sandbox, Path modules) {
         Path settings = sandbox.home.resolve(SETTINGS);
         addOnce(settings, table("projects", sandbox.folder.toString(), "trust_level", "trusted"));
-        for (Json hook : Sandbox.unchecked(() -> listHooks(sandbox, modules))) {
+        for (Json hook : listHooks(sandbox, modules)) {
             addOnce(settings, table("hooks.state", hook.text("key"), "trusted_hash", hook.text("currentHash")));
         }
     }
@@ -81,31 +83,10 @@ final class Codex implements RealAgent {
     }
 
     /** A hook is trusted by a hash that only Codex can compute, so its server is asked for it. */
-    private List<Json> listHooks(Sandbox sandbox, Path modules) throws IOException {
-        Process server = sandbox.builder(
-                        sandbox.folder, List.of(program(modules).toString(), "app-server"))
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        // The server ends when its input is closed.
-        try (BufferedReader answers = server.inputReader(UTF_8);
-                Writer questions = server.outputWriter(UTF_8)) {
-            questions.write("""
-                    {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}}
-                    {"method": "initialized"}
-                    {"id": 2, "method": "hooks/list", "params": {"cwds": [%s]}}
-                    """.formatted(JsonText.write(sandbox.folder)));
-            questions.flush();
-            Json answer = answers.lines()
-                    .map(JsonText::parse)
-                    .filter(message -> message.number("id") == 2)
-                    .findFirst()
-                    .orElseThrow();
-            return answer.get("result")
-                    .get("data")
-                    .items()
-                    .getFirst()
-                    .get("hooks")
-                    .items();
+    private List<Json> listHooks(Sandbox sandbox, Path modules) {
+        try (Peer server = CodexConversation.startServer(sandbox, program(modules))) {
+            Json answer = server.call("hooks/list", "cwds", List.of(sandbox.folder));
+            return answer.get("data").items().getFirst().get("hooks").items();
         }
     }
 
@@ -117,6 +98,16 @@ final class Codex implements RealAgent {
     @Override
     public Path program(Path modules) {
         return modules.resolve("@openai/codex/bin/codex.js");
+    }
+
+    @Override
+    public String transcripts() {
+        return ".codex/sessions";
+    }
+
+    @Override
+    public Conversation open(Sandbox sandbox, Path modules) {
+        return new CodexConversation(sandbox, program(modules));
     }
 
     @Override
@@ -147,7 +138,9 @@ final class Codex implements RealAgent {
     }
 
     @Override
-    public String reply(Step step, String id, Path repository) {
+    public String events(Reply reply) {
+        Step step = reply.step();
+        String id = reply.id();
         String call = switch (step) {
             case Step.Run run -> exec(id, "exec_command", object("cmd", run.command()));
             case Step.Read read -> exec(id, "exec_command", object("cmd", "cat " + read.file()));
@@ -160,10 +153,13 @@ final class Codex implements RealAgent {
                             *** End Patch
                             """.formatted(edit.file(), edit.oldLine(), edit.newLine()));
             case Step.AskWhy ask -> exec(id, rekalTool() + "__why", object("target", ask.target()));
-            case Step.Finish _ -> "";
+            case Step.Ask ask -> function(id, "request_user_input", object("questions", ask.questions("id", "uploads")));
+            case Step.Delegate job -> function(id, "spawn_agent", object("message", job.task()));
+            case Step.Finish _, Step.Report _ -> "";
         };
         List<?> content = List.of(object("type", "output_text", "text", step.words()));
-        Map<String, Object> usage = object("input_tokens", 10, "output_tokens", 10, "total_tokens", 20);
+        Map<String, Object> usage = object("input_tokens", reply.inputTokens(), "output_tokens", reply.outputTokens());
+        usage.put("total_tokens", reply.inputTokens() + reply.outputTokens());
         return namedEvent("response.created", "response", object("id", id))
                 + item(object("type", "message", "id", "msg_" + id, "role", "assistant", "content", content))
                 + call
@@ -173,6 +169,10 @@ final class Codex implements RealAgent {
     private static String exec(String id, String tool, Object argument) {
         String script = "text(await tools.%s(%s))".formatted(tool, JsonText.write(argument));
         return item(object("type", "custom_tool_call", "call_id", "call_" + id, "name", "exec", "input", script));
+    }
+
+    private static String function(String id, String tool, Object arguments) {
+        return item(object("type", "function_call", "call_id", "call_" + id, "name", tool, "arguments", JsonText.write(arguments)));
     }
 
     private static String item(Map<String, Object> item) {

@@ -1,6 +1,6 @@
 package rekal.dist.agents;
 
-class CodexIT extends AgentChecks {
+class CodexIT extends WriterChecks {
     CodexIT() {
         super(new Codex());
     }

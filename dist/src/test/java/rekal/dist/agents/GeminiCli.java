@@ -6,11 +6,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 import rekal.testkit.Sandbox;
 
 /** Gemini CLI, which speaks the Gemini API. */
-final class GeminiCli implements RealAgent {
+final class GeminiCli implements WritingAgent {
     private static final String SETTINGS = ".gemini/settings.json";
 
     @Override
@@ -20,7 +22,12 @@ final class GeminiCli implements RealAgent {
 
     @Override
     public String npmPackage() {
-        return "@google/gemini-cli@0.72.0";
+        return "@google/gemini-cli";
+    }
+
+    @Override
+    public String pinnedVersion() {
+        return "0.72.0";
     }
 
     @Override
@@ -38,7 +45,7 @@ final class GeminiCli implements RealAgent {
 
     @Override
     public void addHookAndServer(Sandbox sandbox, Path hook, Path server) {
-        RealAgent.addHookAtStart(sandbox.home.resolve(SETTINGS), hook);
+        WritingAgent.addHookAtStart(sandbox.home.resolve(SETTINGS), hook);
         RealAgent.set(sandbox.home.resolve(SETTINGS), server, "mcpServers", "own", "command");
     }
 
@@ -61,6 +68,21 @@ final class GeminiCli implements RealAgent {
     }
 
     @Override
+    public String transcripts() {
+        return ".gemini/tmp";
+    }
+
+    @Override
+    public String instructionsFile() {
+        return "GEMINI.md";
+    }
+
+    @Override
+    public Conversation open(Sandbox sandbox, Path modules) {
+        return new GeminiCliConversation(sandbox, program(modules));
+    }
+
+    @Override
     public List<String> arguments(String prompt) {
         return List.of("-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt);
     }
@@ -79,7 +101,19 @@ final class GeminiCli implements RealAgent {
     }
 
     @Override
-    public String reply(Step step, String id, Path repository) {
+    public String events(Reply reply) {
+        return StandIn.event(response(reply));
+    }
+
+    @Override
+    public Optional<String> wholeSummary(Reply reply) {
+        Step summary = new Step.Finish("<state_snapshot>" + reply.step().words() + "</state_snapshot>");
+        return Optional.of(JsonText.write(response(
+                new Reply(summary, reply.id(), reply.repository(), reply.inputTokens(), reply.outputTokens()))));
+    }
+
+    private Map<String, Object> response(Reply reply) {
+        Step step = reply.step();
         Map<String, Object> words = object("text", step.words());
         List<?> parts = switch (step) {
             case Step.Run run -> List.of(words, call("run_shell_command", "command", run.command()));
@@ -98,11 +132,17 @@ final class GeminiCli implements RealAgent {
                                 "new_string",
                                 edit.newLine()));
             case Step.AskWhy ask -> List.of(words, call(rekalTool(), "target", ask.target()));
+            case Step.Ask ask -> List.of(words, call("ask_user", "questions", ask.questions("type", "choice")));
+            case Step.Delegate job ->
+                List.of(words, call("invoke_agent", "agent_name", "generalist", "prompt", job.task()));
+            case Step.Report _ -> List.of(words, call("complete_task", "result", object("response", "Done.")));
             case Step.Finish _ -> List.of(words);
         };
         Map<String, Object> candidate =
                 object("content", object("role", "model", "parts", parts), "finishReason", "STOP");
-        return StandIn.event(object("candidates", List.of(candidate)));
+        Map<String, Object> usage =
+                object("promptTokenCount", reply.inputTokens(), "candidatesTokenCount", reply.outputTokens());
+        return object("candidates", List.of(candidate), "usageMetadata", usage);
     }
 
     private static Map<String, Object> call(String tool, Object... arguments) {

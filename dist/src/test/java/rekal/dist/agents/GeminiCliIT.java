@@ -1,6 +1,6 @@
 package rekal.dist.agents;
 
-class GeminiCliIT extends AgentChecks {
+class GeminiCliIT extends WriterChecks {
     GeminiCliIT() {
         super(new GeminiCli());
     }

@@ -12,8 +12,8 @@ import rekal.capture.json.JsonText;
 import rekal.dist.agents.GlobalSessions.Place;
 
 /** Judges what {@link GlobalSessions} left. */
-abstract class GlobalChecks extends WithRealAgent {
-    GlobalChecks(RealAgent agent) {
+abstract class GlobalChecks extends WithRealAgent<HookedAgent> {
+    GlobalChecks(HookedAgent agent) {
         super(agent, GlobalSessions.class, "global-results");
     }
 

@@ -60,14 +60,14 @@ final class GlobalSessions {
         }
     }
 
-    private final RealAgent agent;
+    private final HookedAgent agent;
     private final Path modules;
     private final String program;
     private final Sandbox sandbox;
     private final Path results;
 
     private GlobalSessions(String[] arguments) {
-        agent = RealAgent.named(arguments[0]);
+        agent = (HookedAgent) RealAgent.named(arguments[0]);
         modules = Path.of(arguments[1]);
         program = arguments[2];
         sandbox = new Sandbox(Path.of(arguments[3]), Place.FIRST_REPOSITORY.folder());
@@ -75,11 +75,11 @@ final class GlobalSessions {
     }
 
     /** Takes the same arguments as {@link ScriptedSessions#main}. */
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws IOException {
         new GlobalSessions(arguments).run();
     }
 
-    private void run() throws IOException, InterruptedException {
+    private void run() throws IOException {
         sandbox.variables.put(
                 "TMPDIR", Files.createDirectories(sandbox.root.resolve("tmp")).toString());
         // So that no result depends on the machine's speed.
@@ -114,11 +114,11 @@ final class GlobalSessions {
         }
     }
 
-    private void work(StandIn model, Place place) throws InterruptedException {
+    private void work(StandIn model, Place place) {
         model.converse(
                 sandbox,
                 modules,
-                "Limit the size of uploads.",
+                agent.arguments("Limit the size of uploads."),
                 List.of(
                         new Step.Read("I will read the uploader.", "upload.py"),
                         new Step.Edit(
@@ -129,10 +129,10 @@ final class GlobalSessions {
                         new Step.Run("I will commit.", "git commit --all --message 'Limit uploads'"),
                         new Step.Finish("It is committed.")));
         if (place != Place.NOT_SET_UP) {
-            ScriptedSessions.await(
+            Waiting.until(
                     "the commit is captured",
                     () -> sandbox.run(program, "why", "upload.py:2").out().contains(place.reason));
-            model.converse(sandbox, modules, ScriptedSessions.SECOND_PROMPT, place.secondSession());
+            model.converse(sandbox, modules, agent.arguments(ScriptedSessions.SECOND_PROMPT), place.secondSession());
             sandbox.git("checkout", "--quiet", ".");
             rekal("stop");
         }

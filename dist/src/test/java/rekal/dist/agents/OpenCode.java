@@ -1,6 +1,7 @@
 package rekal.dist.agents;
 
 import static rekal.capture.json.Json.object;
+import static rekal.dist.agents.ChatCompletions.call;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -10,7 +11,7 @@ import rekal.capture.json.JsonText;
 import rekal.testkit.Sandbox;
 
 /** OpenCode, with a provider that speaks OpenAI's Chat Completions API. */
-final class OpenCode implements RealAgent {
+final class OpenCode implements WritingAgent {
     private static final String SETTINGS = ".config/opencode/opencode.json";
 
     @Override
@@ -20,7 +21,12 @@ final class OpenCode implements RealAgent {
 
     @Override
     public String npmPackage() {
-        return "opencode-ai@1.19.5";
+        return "opencode-ai";
+    }
+
+    @Override
+    public String pinnedVersion() {
+        return "1.19.5";
     }
 
     @Override
@@ -73,15 +79,28 @@ final class OpenCode implements RealAgent {
     }
 
     @Override
+    public String transcripts() {
+        return ".local/share/opencode";
+    }
+
+    @Override
+    public boolean deletesRewoundTurns() {
+        return true;
+    }
+
+    @Override
+    public Conversation open(Sandbox sandbox, Path modules) {
+        return new OpenCodeConversation(sandbox, program(modules));
+    }
+
+    @Override
     public List<String> arguments(String prompt) {
         return List.of("run", prompt);
     }
 
     @Override
     public List<String> offeredTools(Json request) {
-        return request.get("tools").items().stream()
-                .map(tool -> tool.get("function").text("name"))
-                .toList();
+        return ChatCompletions.offeredTools(request);
     }
 
     @Override
@@ -90,36 +109,28 @@ final class OpenCode implements RealAgent {
     }
 
     @Override
-    public String reply(Step step, String id, Path repository) {
+    public String events(Reply reply) {
+        Step step = reply.step();
+        String id = reply.id();
         String call = switch (step) {
             case Step.Run run -> call(id, "bash", "command", run.command(), "description", "Runs a command");
-            case Step.Read read -> call(id, "read", "filePath", repository.resolve(read.file()));
+            case Step.Read read -> call(id, "read", "filePath", reply.repository().resolve(read.file()));
             case Step.Edit edit ->
                 call(
                         id,
                         "edit",
                         "filePath",
-                        repository.resolve(edit.file()),
+                        reply.repository().resolve(edit.file()),
                         "oldString",
                         edit.oldLine(),
                         "newString",
                         edit.newLine());
             case Step.AskWhy ask -> call(id, rekalTool(), "target", ask.target());
-            case Step.Finish _ -> "";
+            case Step.Ask ask -> call(id, "question", "questions", ask.questions());
+            case Step.Delegate job ->
+                call(id, "task", "description", "A search", "prompt", job.task(), "subagent_type", "general");
+            case Step.Finish _, Step.Report _ -> "";
         };
-        return chunk(id, "delta", object("role", "assistant", "content", step.words()))
-                + call
-                + chunk(id, "delta", Map.of(), "finish_reason", call.isEmpty() ? "stop" : "tool_calls")
-                + "data: [DONE]\n\n";
-    }
-
-    private static String call(String id, String tool, Object... arguments) {
-        Map<String, Object> function = object("name", tool, "arguments", JsonText.write(object(arguments)));
-        Map<String, Object> call = object("index", 0, "id", "call_" + id, "type", "function", "function", function);
-        return chunk(id, "delta", object("tool_calls", List.of(call)));
-    }
-
-    private static String chunk(String id, Object... choice) {
-        return StandIn.event(object("id", id, "choices", List.of(object(choice))));
+        return ChatCompletions.events(reply, call);
     }
 }

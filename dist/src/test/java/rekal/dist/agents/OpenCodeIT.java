@@ -1,6 +1,6 @@
 package rekal.dist.agents;
 
-class OpenCodeIT extends AgentChecks {
+class OpenCodeIT extends WriterChecks {
     OpenCodeIT() {
         super(new OpenCode());
     }

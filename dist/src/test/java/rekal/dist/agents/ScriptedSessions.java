@@ -3,10 +3,8 @@ package rekal.dist.agents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BooleanSupplier;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.OwnOutput;
 import rekal.testkit.NoteReplies;
@@ -35,7 +33,6 @@ final class ScriptedSessions {
     private static final String BROKEN_SCHEMA = "create table ledger (id integer);";
     private static final String FIXED_SCHEMA = "create table ledger (id integer, tenant_id integer);";
     private static final String EXPLAINED_LINE = "upload_batch_limit = min(pending_invoices, 48)";
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     static final Step FAIL_AGAIN = new Step.Run("I will run the check.", CHECK);
     static final Step EDIT_EXPLAINED_LINE =
@@ -81,13 +78,13 @@ final class ScriptedSessions {
         }
     }
 
-    private final RealAgent agent;
+    private final HookedAgent agent;
     private final Path modules;
     private final String program;
     private final Sandbox sandbox;
     private final Path results;
 
-    private ScriptedSessions(RealAgent agent, Path modules, String program, Path scratch, Path results) {
+    private ScriptedSessions(HookedAgent agent, Path modules, String program, Path scratch, Path results) {
         this.results = results;
         this.agent = agent;
         this.modules = modules;
@@ -96,9 +93,9 @@ final class ScriptedSessions {
     }
 
     /** Takes the agent's name, its {@code node_modules}, rekal's launcher, a scratch folder and one for the results. */
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws IOException {
         new ScriptedSessions(
-                        RealAgent.named(arguments[0]),
+                        (HookedAgent) RealAgent.named(arguments[0]),
                         Path.of(arguments[1]),
                         arguments[2],
                         Path.of(arguments[3]),
@@ -106,14 +103,16 @@ final class ScriptedSessions {
                 .run();
     }
 
-    private void run() throws IOException, InterruptedException {
+    private void run() throws IOException {
         NoteReplies notes =
                 NoteReplies.of(NoteReplies.note("decision", NOTE, "throttles").on("retry.py:1"));
         try (StandIn model = new StandIn(agent, notes)) {
             setUp(model);
             firstSession(model);
             secondSession(model);
-            sessionWithNotes(model);
+            if (agent instanceof WritingAgent) {
+                sessionWithNotes(model);
+            }
         } finally {
             sandbox.run(program, "stop");
         }
@@ -128,11 +127,13 @@ final class ScriptedSessions {
         sandbox.commitText("schema.sql", BROKEN_SCHEMA + "\n");
         sandbox.commitText("upload.py", "from billing import pending_invoices\npass\n");
         sandbox.commitText("retry.py", "pass\n");
-        Path programs = Files.createDirectories(sandbox.root.resolve("bin"));
-        Files.createSymbolicLink(programs.resolve(agent.programName()), agent.program(modules));
-        sandbox.variables.put("PATH", programs + ":" + sandbox.variables.get("PATH"));
         agent.configure(sandbox, model.url());
-        agent.addHookAndServer(sandbox, loggingProgram("hook"), loggingProgram("server"));
+        if (agent instanceof WritingAgent writer) {
+            Path programs = Files.createDirectories(sandbox.root.resolve("bin"));
+            Files.createSymbolicLink(programs.resolve(writer.programName()), agent.program(modules));
+            sandbox.variables.put("PATH", programs + ":" + sandbox.variables.get("PATH"));
+            writer.addHookAndServer(sandbox, loggingProgram("hook"), loggingProgram("server"));
+        }
         rekal("init", "--agent", agent.name());
         agent.approveRekal(sandbox, modules);
         // A worker that init has left could capture the first session without any hook.
@@ -145,17 +146,17 @@ final class ScriptedSessions {
                 "#!/bin/sh\necho \"%s $PWD\" >>'%s'\n".formatted(name, Result.STARTED.in(results)));
     }
 
-    private void firstSession(StandIn model) throws InterruptedException {
+    private void firstSession(StandIn model) {
         save(Result.FIRST_REQUESTS, converse(model, FIRST_PROMPT, FIRST));
         // Nothing here asks for a capture: the hooks must have done so.
         String linked =
                 "SELECT 1 FROM checkpoint_sessions s JOIN checkpoints c ON c.id = s.checkpoint_id WHERE c.git_sha = '%s'"
                         .formatted(sandbox.git("rev-parse", "HEAD"));
-        await("the commit is captured", () -> !query(linked).isBlank());
+        Waiting.until("the commit is captured", () -> !query(linked).isBlank());
         save(Result.WHY, rekal("why", "upload.py:2"));
     }
 
-    private void secondSession(StandIn model) throws InterruptedException {
+    private void secondSession(StandIn model) {
         Sandbox.write(sandbox.folder.resolve("schema.sql"), BROKEN_SCHEMA + "\n");
         // As after ten idle minutes.
         rekal("stop");
@@ -167,7 +168,7 @@ final class ScriptedSessions {
         save(Result.HUMAN_TURNS, query("SELECT content FROM turns WHERE role = 'human' ORDER BY ts"));
     }
 
-    private void sessionWithNotes(StandIn model) throws InterruptedException {
+    private void sessionWithNotes(StandIn model) {
         sandbox.git("checkout", "--quiet", ".");
         Path file = Sandbox.write(sandbox.root.resolve("unsent.txt"), UNSENT);
         Sandbox.write(
@@ -189,7 +190,7 @@ final class ScriptedSessions {
         // No command runs meanwhile, since one might wake the worker.
         Path log = sandbox.store().resolve("log");
         try {
-            await("the worker has called the writer", () -> Sandbox.read(log).contains("notes for "));
+            Waiting.until("the worker has called the writer", () -> Sandbox.read(log).contains("notes for "));
         } finally {
             System.out.println(Sandbox.read(log));
         }
@@ -205,7 +206,7 @@ final class ScriptedSessions {
 
     /** Runs one session, and returns the model's requests as a JSON array. */
     private String converse(StandIn model, String prompt, List<Step> script) {
-        model.converse(sandbox, modules, prompt, script);
+        model.converse(sandbox, modules, agent.arguments(prompt), script);
         return JsonText.write(model.requests());
     }
 
@@ -219,15 +220,5 @@ final class ScriptedSessions {
 
     private void save(Result result, String text) {
         Sandbox.write(result.in(results), text);
-    }
-
-    static void await(String what, BooleanSupplier happened) throws InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!happened.getAsBoolean()) {
-            if (System.nanoTime() - deadline > 0) {
-                throw new AssertionError("gave up waiting until " + what);
-            }
-            Thread.sleep(Duration.ofSeconds(1));
-        }
     }
 }

@@ -23,12 +23,18 @@ import rekal.testkit.Sandbox;
 
 /** Stands in for a model's API on loopback. It answers each request with the next step of a script, whatever was asked. Only a prompt for notes gets notes. */
 final class StandIn implements AutoCloseable {
+    /** More than a summary takes, or else an agent may find that compaction gains nothing. */
+    private static final int CONTEXT_TOKENS = 20_000;
+
     private final RealAgent agent;
     private final HttpServer server;
     private final Queue<Step> script = new ArrayDeque<>();
     private final List<Json> requests = new ArrayList<>();
     private final List<Json> noteRequests = new ArrayList<>();
+    private final List<Reply> scripted = new ArrayList<>();
+    private final List<Step.Delegate> delegated = new ArrayList<>();
     private final NoteReplies notes;
+    private String summary = "";
     private Path repository = Path.of("");
     private int replies;
 
@@ -45,21 +51,37 @@ final class StandIn implements AutoCloseable {
     }
 
     /** Has the agent hold one session, in which it takes these steps. {@code modules} is its {@code node_modules}. */
-    void converse(Sandbox sandbox, Path modules, String prompt, List<Step> steps) {
+    void converse(Sandbox sandbox, Path modules, List<String> arguments, List<Step> steps) {
         play(steps, sandbox.folder);
         Output output = sandbox.run(
                         agent.program(modules).toString(),
-                        agent.arguments(prompt).toArray(String[]::new))
+                        arguments.toArray(String[]::new))
                 .succeeded();
         System.out.println(output.out() + output.err());
     }
 
     /** Starts a new session's script, and forgets the last session's requests. */
-    private synchronized void play(List<Step> steps, Path folder) {
+    synchronized void play(List<Step> steps, Path folder) {
         repository = folder;
         script.clear();
         script.addAll(steps);
         requests.clear();
+        summary = "";
+    }
+
+    /** Answers every request with this summary, until the next script starts. */
+    synchronized void summarise(String words) {
+        summary = words;
+    }
+
+    /** Whether the script has been played to its end, with any subagent's report. */
+    synchronized boolean isDone() {
+        return script.isEmpty() && delegated.isEmpty();
+    }
+
+    /** Every reply that a script gave. Only these cost tokens, since agents differ in which side jobs they account for. */
+    synchronized List<Reply> scriptedReplies() {
+        return List.copyOf(scripted);
     }
 
     /** The session's requests, without side jobs. The script's first step answered the first of them, and so on. */
@@ -92,20 +114,57 @@ final class StandIn implements AutoCloseable {
             notePrompt.ifPresent(_ -> noteRequests.add(request));
             boolean wantsEvents = request.get("stream").isTrue()
                     || exchange.getRequestURI().getPath().endsWith(":streamGenerateContent");
-            if (!wantsEvents) {
+            Optional<String> body = Optional.empty();
+            if (wantsEvents) {
+                body = Optional.of(agent.events(replyTo(request, notePrompt)));
+            } else if (!summary.isEmpty()) {
+                body = agent.wholeSummary(free(summary));
+            }
+            if (body.isEmpty()) {
                 exchange.sendResponseHeaders(404, -1);
                 return;
             }
-            Step step = new Step.Finish(notePrompt.map(notes::replyTo).orElse("Ledger work"));
-            if (notePrompt.isEmpty() && !agent.offeredTools(request).isEmpty()) {
-                requests.add(request);
-                step = script.isEmpty() ? new Step.Finish("The script has ended.") : script.remove();
-            }
-            byte[] events = agent.reply(step, "reply" + ++replies, repository).getBytes(UTF_8);
-            exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
-            exchange.sendResponseHeaders(200, events.length);
-            exchange.getResponseBody().write(events);
+            byte[] bytes = body.orElseThrow().getBytes(UTF_8);
+            exchange.getResponseHeaders().set("Content-Type", wantsEvents ? "text/event-stream" : "application/json");
+            exchange.sendResponseHeaders(200, bytes.length);
+            exchange.getResponseBody().write(bytes);
         }
+    }
+
+    private Reply replyTo(Json request, Optional<String> notePrompt) {
+        if (notePrompt.isPresent()) {
+            return free(notes.replyTo(notePrompt.orElseThrow()));
+        }
+        if (!summary.isEmpty()) {
+            return free(summary);
+        }
+        if (agent.offeredTools(request).isEmpty()) {
+            return free("Ledger work");
+        }
+        requests.add(request);
+        // A subagent may run beside its parent. Its request has the task without the words that the parent said with it.
+        String text = request.toString();
+        for (Step.Delegate job : delegated) {
+            if (text.contains(job.task()) && !text.contains(job.words())) {
+                delegated.remove(job);
+                return counted(new Step.Report(job.report()));
+            }
+        }
+        if (script.peek() instanceof Step.Delegate job) {
+            delegated.add(job);
+        }
+        return script.isEmpty() ? free("The script has ended.") : counted(script.remove());
+    }
+
+    private Reply free(String words) {
+        return new Reply(new Step.Finish(words), "reply" + ++replies, repository, 0, 0);
+    }
+
+    /** The counts differ between replies, so that one that is lost and one that is doubled do not cancel out. */
+    private Reply counted(Step step) {
+        int number = scripted.size() + 1;
+        scripted.add(new Reply(step, "reply" + ++replies, repository, CONTEXT_TOKENS + number, number * number));
+        return scripted.getLast();
     }
 
     /** A server-sent event without a name. */

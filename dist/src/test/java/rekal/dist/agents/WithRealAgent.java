@@ -16,31 +16,32 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
 
 /**
  * Runs a real agent with the built program, against a scripted model and without a network. Only
- * {@code mvn verify -Pagents} runs it. Each agent's log and results stay in {@code dist/target/agents}.
+ * {@code mvn verify -Pagents} runs it. Each agent's version, log and results stay in {@code dist/target/agents}.
  */
 @Execution(ExecutionMode.SAME_THREAD)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("agents")
 @Needs("npm")
-abstract class WithRealAgent {
+abstract class WithRealAgent<A extends RealAgent> {
     private static final Path BUILD = Path.of(System.getProperty("rekal.root"), "dist", "target");
     /** Without its brackets, which Gemini CLI escapes. */
     static final String TAG = "rekal-record";
 
-    final RealAgent agent;
+    final A agent;
     private final Class<?> sessions;
     private final Path installation;
     private final Path results;
     private boolean isolated;
 
     /** {@code sessions} is the program that runs inside the {@link Isolation}, and leaves its results in files. */
-    WithRealAgent(RealAgent agent, Class<?> sessions, String resultsFolder) {
+    WithRealAgent(A agent, Class<?> sessions, String resultsFolder) {
         this.agent = agent;
         this.sessions = sessions;
         installation = BUILD.resolve("agents").resolve(agent.name());
@@ -69,8 +70,9 @@ abstract class WithRealAgent {
                         "--no-audit",
                         "--no-fund",
                         "--no-update-notifier",
-                        agent.npmPackage()),
+                        agent.npmPackage() + "@" + wantedVersion()),
                 "npm.log");
+        recordVersion();
         List<String> command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -84,6 +86,23 @@ abstract class WithRealAgent {
                 scratch.toString(),
                 results.toString());
         run(isolation.orElseThrow().builder(home, command), "sessions.log");
+    }
+
+    private String wantedVersion() {
+        String choice = System.getProperty("rekal.agents", "pinned");
+        return switch (choice) {
+            case "pinned" -> agent.pinnedVersion();
+            case "latest" -> "latest";
+            default -> throw new IllegalArgumentException("rekal.agents must be pinned or latest, not " + choice);
+        };
+    }
+
+    private void recordVersion() {
+        Path manifest = installation.resolve("node_modules").resolve(agent.npmPackage()).resolve("package.json");
+        String version = JsonText.parse(Sandbox.read(manifest)).text("version");
+        String line = "%s %s (pinned: %s)\n".formatted(agent.npmPackage(), version, agent.pinnedVersion());
+        Sandbox.write(installation.resolve("version"), line);
+        System.out.print(line);
     }
 
     @BeforeEach

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class ClaudeCodeStoryIT extends StoryChecks {
+    ClaudeCodeStoryIT() {
+        super(new ClaudeCode());
+    }
+}

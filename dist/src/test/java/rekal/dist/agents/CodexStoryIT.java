@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class CodexStoryIT extends StoryChecks {
+    CodexStoryIT() {
+        super(new Codex());
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class CopilotCliIT extends AgentChecks {
+    CopilotCliIT() {
+        super(new CopilotCli());
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class CopilotCliStoryIT extends StoryChecks {
+    CopilotCliStoryIT() {
+        super(new CopilotCli());
+    }
+}

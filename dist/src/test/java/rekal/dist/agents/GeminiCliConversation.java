@@ -1,0 +1,113 @@
+package rekal.dist.agents;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+/** Drives Gemini CLI in a terminal of tmux's, since only there does it ask questions, rewind and compress on request. */
+final class GeminiCliConversation implements Conversation {
+    private static final String READY = "Type your message";
+    private static final String BUSY = "esc to cancel";
+
+    private final Sandbox sandbox;
+    private final Path program;
+    private String lastScreen = "";
+
+    GeminiCliConversation(Sandbox sandbox, Path program) {
+        this.sandbox = sandbox;
+        this.program = program;
+        start();
+    }
+
+    @Override
+    public void say(String prompt) {
+        enter(prompt);
+        Waiting.until("Gemini CLI has answered", () -> {
+            String screen = screen();
+            if (screen.contains("Enter to select")) {
+                press("Enter");
+                return false;
+            }
+            return isIdle(screen) && screen.indexOf('✦', screen.lastIndexOf(prompt)) >= 0;
+        });
+    }
+
+    @Override
+    public void rewind() {
+        enter("/rewind");
+        awaitText("Stay at current position");
+        press("Up");
+        press("Enter");
+        awaitText("Rewind conversation");
+        press("Enter");
+        awaitText(READY);
+    }
+
+    @Override
+    public void fork() {
+        close();
+        Path chat = Sandbox.filesIn(sandbox.home.resolve(".gemini/tmp")).stream()
+                .filter(file -> file.getFileName().toString().startsWith("session-"))
+                .findFirst()
+                .orElseThrow();
+        start("--session-file", chat.toString());
+    }
+
+    @Override
+    public void compact() {
+        enter("/compress");
+        awaitText("compressed from");
+    }
+
+    @Override
+    public void close() {
+        enter("/quit");
+        Waiting.until("Gemini CLI has ended", () -> tmux("has-session").exitCode() != 0);
+    }
+
+    private void start(String... options) {
+        List<String> command = new ArrayList<>(List.of("new-session", "-d", "-x", "160", "-y", "300"));
+        command.addAll(List.of(program.toString(), "-m", "gemini-2.5-pro", "--approval-mode", "yolo"));
+        command.addAll(List.of(options));
+        tmux(command.toArray(String[]::new)).succeeded();
+        awaitText(READY);
+    }
+
+    private void enter(String text) {
+        tmux("send-keys", "-l", text).succeeded();
+        awaitText(text);
+        press("Enter");
+    }
+
+    private void press(String key) {
+        // Keys that follow each other at once count as pasted text.
+        Waiting.pause();
+        tmux("send-keys", key).succeeded();
+        Waiting.pause();
+    }
+
+    private static boolean isIdle(String screen) {
+        return screen.contains(READY) && !screen.contains(BUSY);
+    }
+
+    private void awaitText(String text) {
+        Waiting.until("the screen shows " + text, () -> screen().contains(text));
+    }
+
+    private String screen() {
+        String screen = tmux("capture-pane", "-p").succeeded().out().strip();
+        if (!screen.equals(lastScreen)) {
+            System.out.println(screen);
+            lastScreen = screen;
+        }
+        return screen;
+    }
+
+    private Output tmux(String... arguments) {
+        List<String> command = new ArrayList<>(List.of("tmux", "-u", "-f", "/dev/null", "-S", sandbox.root.resolve("tmux").toString()));
+        command.addAll(List.of(arguments));
+        return sandbox.run(sandbox.folder, command);
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class OpenCodeStoryIT extends StoryChecks {
+    OpenCodeStoryIT() {
+        super(new OpenCode());
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class PiStoryIT extends StoryChecks {
+    PiStoryIT() {
+        super(new Pi());
+    }
+}
