@@ -90,6 +90,14 @@ class DriftTest extends ReaderTestCase {
     }
 
     @Test
+    void theNoticeThatACallHasStartedIsNoDrift() throws IOException {
+        String input = "{'command':'make test'}";
+
+        assertThat(after("{'type':'call-started','name':'Bash','input':" + input + "}", call("3.0", "Bash", input)))
+                .isEmpty();
+    }
+
+    @Test
     void aModelsSlipIsNoDriftUntilTheAgentsVersionChanges() throws IOException {
         String slip = "{'file_path':'a','new_str':'y'}";
         String emptying = "{'file_path':'a','old_string':'x','new_string':''}";
