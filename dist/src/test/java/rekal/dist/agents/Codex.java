@@ -153,8 +153,9 @@ final class Codex implements WritingAgent {
                             *** End Patch
                             """.formatted(edit.file(), edit.oldLine(), edit.newLine()));
             case Step.AskWhy ask -> exec(id, rekalTool() + "__why", object("target", ask.target()));
-            case Step.Ask ask -> function(id, "request_user_input", object("questions", ask.questions("id", "uploads")));
-            case Step.Delegate job -> function(id, "spawn_agent", object("message", job.task()));
+            case Step.Ask ask -> function(id, "functions", "request_user_input", object("questions", ask.questions("id", "uploads")));
+            case Step.Delegate job ->
+                function(id, "collaboration", "spawn_agent", object("task_name", "search", "message", job.task(), "fork_turns", "none"));
             case Step.Finish _, Step.Report _ -> "";
         };
         List<?> content = List.of(object("type", "output_text", "text", step.words()));
@@ -171,8 +172,10 @@ final class Codex implements WritingAgent {
         return item(object("type", "custom_tool_call", "call_id", "call_" + id, "name", "exec", "input", script));
     }
 
-    private static String function(String id, String tool, Object arguments) {
-        return item(object("type", "function_call", "call_id", "call_" + id, "name", tool, "arguments", JsonText.write(arguments)));
+    private static String function(String id, String namespace, String tool, Object arguments) {
+        Map<String, Object> call = object("type", "function_call", "call_id", "call_" + id);
+        call.putAll(object("namespace", namespace, "name", tool, "arguments", JsonText.write(arguments)));
+        return item(call);
     }
 
     private static String item(Map<String, Object> item) {

@@ -4,6 +4,7 @@ import static rekal.capture.json.Json.object;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import rekal.capture.json.Json;
 import rekal.testkit.Sandbox;
@@ -12,10 +13,15 @@ import rekal.testkit.Sandbox;
 final class CopilotCliConversation implements Conversation {
     private final Peer server;
     private final Path folder;
+
+    /** The server does not take it from the variables, as the terminal does. */
+    private final Map<String, Object> provider;
+
     private String session = UUID.randomUUID().toString();
 
     CopilotCliConversation(Sandbox sandbox, Path program) {
         folder = sandbox.folder;
+        provider = object("type", "openai", "baseUrl", sandbox.variables.get("COPILOT_PROVIDER_BASE_URL"));
         List<String> command = List.of(program.toString(), "--headless", "--stdio", "--no-auto-update");
         server = new Peer(sandbox, command, Peer.Framing.CONTENT_LENGTH, this::hear);
         server.call("connect");
@@ -56,7 +62,7 @@ final class CopilotCliConversation implements Conversation {
     }
 
     private void open(String method) {
-        server.call(method, "sessionId", session, "workingDirectory", folder, "streaming", true,
+        server.call(method, "sessionId", session, "workingDirectory", folder, "provider", provider, "model", "scripted", "streaming", true,
                 "requestPermission", true, "requestUserInput", true, "enableConfigDiscovery", true, "enableFileChangeTracking", true);
     }
 

@@ -10,6 +10,7 @@ import rekal.testkit.Sandbox;
 final class GeminiCliConversation implements Conversation {
     private static final String READY = "Type your message";
     private static final String BUSY = "esc to cancel";
+    private static final int SECONDS_TO_TAKE = 8;
 
     private final Sandbox sandbox;
     private final Path program;
@@ -27,6 +28,7 @@ final class GeminiCliConversation implements Conversation {
         Waiting.until("Gemini CLI has answered", () -> {
             String screen = screen();
             if (screen.contains("Enter to select")) {
+                // The first choice is the answer.
                 press("Enter");
                 return false;
             }
@@ -76,16 +78,25 @@ final class GeminiCliConversation implements Conversation {
     }
 
     private void enter(String text) {
-        tmux("send-keys", "-l", text).succeeded();
-        awaitText(text);
-        press("Enter");
+        // It is pasted, since a typed question mark can open the help.
+        tmux("set-buffer", text).succeeded();
+        tmux("paste-buffer", "-p").succeeded();
+        String unsent = " * " + text;
+        awaitText(unsent);
+        // An Enter that it handles just after a paste is dropped, which happens on a busy machine.
+        Waiting.until("Gemini CLI has taken: " + text, () -> {
+            press("Enter");
+            for (int second = 0; second < SECONDS_TO_TAKE && screen().contains(unsent); second++) {
+                Waiting.pause();
+            }
+            return !screen().contains(unsent);
+        });
     }
 
     private void press(String key) {
         // Keys that follow each other at once count as pasted text.
         Waiting.pause();
         tmux("send-keys", key).succeeded();
-        Waiting.pause();
     }
 
     private static boolean isIdle(String screen) {
@@ -96,8 +107,9 @@ final class GeminiCliConversation implements Conversation {
         Waiting.until("the screen shows " + text, () -> screen().contains(text));
     }
 
+    /** Empty once Gemini CLI has ended. Each change is logged. */
     private String screen() {
-        String screen = tmux("capture-pane", "-p").succeeded().out().strip();
+        String screen = tmux("capture-pane", "-p").out().strip();
         if (!screen.equals(lastScreen)) {
             System.out.println(screen);
             lastScreen = screen;

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.UUID;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.OwnOutput;
@@ -36,7 +37,6 @@ final class StandIn implements AutoCloseable {
     private final NoteReplies notes;
     private String summary = "";
     private Path repository = Path.of("");
-    private int replies;
 
     StandIn(RealAgent agent, NoteReplies notes) throws IOException {
         this.notes = notes;
@@ -157,14 +157,19 @@ final class StandIn implements AutoCloseable {
     }
 
     private Reply free(String words) {
-        return new Reply(new Step.Finish(words), "reply" + ++replies, repository, 0, 0);
+        return new Reply(new Step.Finish(words), newId(), repository, 0, 0);
     }
 
     /** The counts differ between replies, so that one that is lost and one that is doubled do not cancel out. */
     private Reply counted(Step step) {
         int number = scripted.size() + 1;
-        scripted.add(new Reply(step, "reply" + ++replies, repository, CONTEXT_TOKENS + number, number * number));
+        scripted.add(new Reply(step, newId(), repository, CONTEXT_TOKENS + number, number * number));
         return scripted.getLast();
+    }
+
+    /** As long as a real one, since rekal does not trust a short id to be unique. */
+    private static String newId() {
+        return UUID.randomUUID().toString().replace("-", "");
     }
 
     /** A server-sent event without a name. */

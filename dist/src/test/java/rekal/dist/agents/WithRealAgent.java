@@ -76,6 +76,7 @@ abstract class WithRealAgent<A extends RealAgent> {
         List<String> command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                "-Dstdout.encoding=UTF-8",
                 "-Duser.home=" + home,
                 "-cp",
                 System.getProperty("java.class.path"),
