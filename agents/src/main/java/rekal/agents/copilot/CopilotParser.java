@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.PromptTree;
@@ -24,9 +25,13 @@ final class CopilotParser implements RecordParser {
     private static final Projection FIELDS =
             Projection.of("type id parentId timestamp agentId" + " " + """
             sessionId context content source isAutopilotContinuation model outputTokens toolCallId toolName arguments success result.content error
-            summaryContent summary modelMetrics newModel selectedModel title agentDisplayName""".replaceAll("^|\\s+", " data."));
+            summaryContent summary modelMetrics newModel selectedModel title agentDisplayName shellExecution.exitCode""".replaceAll("^|\\s+", " data."));
     private static final List<String> COUNTS =
             List.of("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens");
+
+    /** What hooks add to a tool's output, rekal's own among them. */
+    private static final Pattern GUIDANCE =
+            Pattern.compile("(?s)\n\nTool \"[^\"\n]*\" \\w+\\. Additional guidance from \\w+ hooks:.*");
 
     static final TypedWords WORDS =
             TypedWords.without("system_reminder", "system_notification", "current_datetime", "skill-context");
@@ -137,10 +142,12 @@ final class CopilotParser implements RecordParser {
 
     private void result(Json data) {
         Json error = data.get("error");
-        String output =
-                error.text() + error.text("message") + data.get("result").text("content");
+        String whole = error.text() + error.text("message") + data.get("result").text("content");
+        String output = GUIDANCE.matcher(whole).replaceFirst("");
         boolean refused = Set.of("denied", "rejected").contains(error.text("code"));
-        boolean failed = !data.get("success").isTrue() || output.matches("(?s).*exit code [1-9]\\d*>\\s*");
+        boolean failed = !data.get("success").isTrue()
+                || data.get("shellExecution").number("exitCode") != 0
+                || output.matches("(?s).*exit code [1-9]\\d*>\\s*");
         tracker.result(data.text("toolCallId"), Tools.outcome(refused, failed), output);
     }
 

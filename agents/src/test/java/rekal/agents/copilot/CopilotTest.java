@@ -37,6 +37,22 @@ class CopilotTest extends ReaderTestCase {
     }
 
     @Test
+    void whatAHookAddsToAnOutputHidesNoFailureAndIsNoAnswer() {
+        String guidance = "\\n\\nTool \\\"x\\\" succeeded. Additional guidance from postToolUse hooks:\\nMind the tests";
+        copilot("""
+                {'type':'tool.execution_start','id':'1','data':{'toolCallId':'a','toolName':'bash','arguments':{'command':'make'}}}
+                {'type':'tool.execution_complete','id':'2','data':{'toolCallId':'a','success':true,'result':{'content':'no rule\\n<exited with exit code 2>MORE'}}}
+                {'type':'tool.execution_start','id':'3','data':{'toolCallId':'b','toolName':'bash','arguments':{'command':'false'}}}
+                {'type':'tool.execution_complete','id':'4','data':{'toolCallId':'b','success':true,'shellExecution':{'exitCode':1}}}
+                {'type':'tool.execution_start','id':'5','data':{'toolCallId':'c','toolName':'ask_user','arguments':{'question':'Which?'}}}
+                {'type':'tool.execution_complete','id':'6','data':{'toolCallId':'c','success':true,'result':{'content':'User selected: SQLiteMORE'}}}
+                """.replace("MORE", guidance));
+
+        assertThat(read().calls()).map(call -> call.contains("error")).containsExactly(true, true, false);
+        assertThat(read().turns()).containsExactly("assistant|Which?", "human|SQLite");
+    }
+
+    @Test
     void anAnswerIsThePersonsAlsoWhenAReadingFallsInBetween() {
         Path log = copilot(
                 "{'type':'tool.execution_start','id':'1','data':{'toolCallId':'t','toolName':'ask_user','arguments':{'question':'Which store?','choices':['SQLite']}}}\n");
