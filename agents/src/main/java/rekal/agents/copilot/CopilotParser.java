@@ -2,6 +2,7 @@ package rekal.agents.copilot;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,9 @@ import rekal.agents.events.PromptTree;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 import rekal.capture.json.Projection;
+import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.TypedWords;
@@ -25,7 +28,8 @@ final class CopilotParser implements RecordParser {
     private static final Projection FIELDS =
             Projection.of("type id parentId timestamp agentId" + " " + """
             sessionId context content source isAutopilotContinuation model outputTokens toolCallId toolName arguments success result.content error
-            summaryContent summary modelMetrics newModel selectedModel title agentDisplayName shellExecution.exitCode""".replaceAll("^|\\s+", " data."));
+            summaryContent summary modelMetrics newModel selectedModel title agentDisplayName shellExecution.exitCode
+            usage""".replaceAll("^|\\s+", " data."));
     private static final List<String> COUNTS =
             List.of("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens");
 
@@ -44,12 +48,16 @@ final class CopilotParser implements RecordParser {
     /** The output that messages have reported since the last shutdown, whose totals include it. */
     private long counted;
 
+    /** When the session began. A fork begins later than the events that it copies. */
+    private long startMillis;
+
     CopilotParser(String id, String folder, Json state, PathTracker path) {
         tracker = new SessionTracker(Copilot.SOURCE, id, folder, state, path);
         tree = new PromptTree(path, state.get("tree"));
         totals = new LinkedHashMap<>(state.get("totals").fields());
         model = state.textOrNull("model");
         counted = state.number("counted");
+        startMillis = state.number("start");
     }
 
     @Override
@@ -59,7 +67,7 @@ final class CopilotParser implements RecordParser {
 
     @Override
     public Object state() {
-        return tracker.state("totals", totals, "model", model, "counted", counted, "tree", tree.state());
+        return tracker.state("totals", totals, "model", model, "counted", counted, "start", startMillis, "tree", tree.state());
     }
 
     @Override
@@ -78,6 +86,7 @@ final class CopilotParser implements RecordParser {
         tracker.at(record.get("timestamp"));
         if (record.text("type").equals("session.start")) {
             tracker.identify(data.text("sessionId"), null);
+            startMillis = millisOf(record);
         }
         tracker.moveTo(data.get("context").text("cwd"));
         tracker.onBranch(data.get("context").textOrNull("branch"));
@@ -117,6 +126,11 @@ final class CopilotParser implements RecordParser {
             case "tool.execution_start" ->
                 tracker.call(data.text("toolCallId"), data.text("toolName"), data.get("arguments"));
             case "tool.execution_complete" -> result(data);
+            case "session.usage_record" -> {
+                if (millisOf(record) > 0 && millisOf(record) < startMillis) {
+                    inherit(data.get("usage"));
+                }
+            }
             case "session.shutdown" -> {
                 data.get("modelMetrics").fields().forEach((name, metrics) -> total(id, name, metrics.get("usage")));
                 counted = 0;
@@ -149,6 +163,19 @@ final class CopilotParser implements RecordParser {
                 || data.get("shellExecution").number("exitCode") != 0
                 || output.matches("(?s).*exit code [1-9]\\d*>\\s*");
         tracker.result(data.text("toolCallId"), Tools.outcome(refused, failed), output);
+    }
+
+    private static long millisOf(Json record) {
+        Instant time = Fields.time(record.get("timestamp"));
+        return time == null ? 0 : time.toEpochMilli();
+    }
+
+    /** A fork's totals include the responses that it copied, which the original's totals count. */
+    private void inherit(Json usage) {
+        Json before = totals.getOrDefault(usage.text("model"), Json.ABSENT);
+        Map<String, Object> sums = new LinkedHashMap<>();
+        COUNTS.forEach(count -> sums.put(count, before.number(count) + usage.number(count)));
+        totals.put(usage.text("model"), JsonText.parse(JsonText.write(sums)));
     }
 
     /** Emits what a total has grown by. Totals continue across resumes, except in older builds, which restart them. */

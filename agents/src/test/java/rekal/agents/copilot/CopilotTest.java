@@ -53,6 +53,24 @@ class CopilotTest extends ReaderTestCase {
     }
 
     @Test
+    void aForksTotalsCountOnlyWhatItAdded() {
+        Path log = fixtures.write(".copilot/session-state/fork/events.jsonl", """
+                {'type':'session.start','id':'0','timestamp':'2026-03-01T12:00:00Z','data':{'sessionId':'fork','context':{'cwd':'$ROOT'}}}
+                {'type':'user.message','id':'1','timestamp':'2026-03-01T10:00:00Z','data':{'content':'Go'}}
+                {'type':'session.usage_record','id':'2','timestamp':'2026-03-01T10:00:01Z','data':{'usage':{'model':'m','inputTokens':100,'outputTokens':10}}}
+                {'type':'session.shutdown','id':'3','timestamp':'2026-03-01T10:00:02Z','data':{'modelMetrics':{'m':{'usage':{'inputTokens':100,'outputTokens':10}}}}}
+                """);
+        read();
+        fixtures.append(log, """
+                {'type':'session.usage_record','id':'4','timestamp':'2026-03-01T11:00:00Z','data':{'usage':{'model':'m','inputTokens':200,'outputTokens':20}}}
+                {'type':'session.usage_record','id':'5','timestamp':'2026-03-01T12:00:01Z','data':{'usage':{'model':'m','inputTokens':7,'outputTokens':3}}}
+                {'type':'session.shutdown','id':'6','timestamp':'2026-03-01T12:00:02Z','data':{'modelMetrics':{'m':{'usage':{'inputTokens':307,'outputTokens':33}}}}}
+                """);
+
+        assertThat(read().tokens()).containsExactly("m|7|3|0");
+    }
+
+    @Test
     void anAnswerIsThePersonsAlsoWhenAReadingFallsInBetween() {
         Path log = copilot(
                 "{'type':'tool.execution_start','id':'1','data':{'toolCallId':'t','toolName':'ask_user','arguments':{'question':'Which store?','choices':['SQLite']}}}\n");
