@@ -25,7 +25,11 @@ final class ClaudeCodeConversation implements Conversation {
     }
 
     @Override
-    public void say(String prompt) {
+    public void say(Exchange exchange) {
+        send(exchange.prompt());
+    }
+
+    private void send(String prompt) {
         beforeLastPrompt = lastAnswer;
         agent.request("type", "user", "message", object("role", "user", "content", prompt));
         session = agent.await(message -> message.text("type").equals("result")).text("session_id");
@@ -45,7 +49,7 @@ final class ClaudeCodeConversation implements Conversation {
 
     @Override
     public void compact() {
-        say("/compact");
+        send("/compact");
     }
 
     @Override

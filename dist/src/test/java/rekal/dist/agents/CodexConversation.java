@@ -26,8 +26,8 @@ final class CodexConversation implements Conversation {
     }
 
     @Override
-    public void say(String prompt) {
-        Json started = server.call("turn/start", "threadId", thread, "input", List.of(object("type", "text", "text", prompt)));
+    public void say(Exchange exchange) {
+        Json started = server.call("turn/start", "threadId", thread, "input", List.of(object("type", "text", "text", exchange.prompt())));
         lastTurn = started.get("turn").text("id");
         awaitTurn();
     }

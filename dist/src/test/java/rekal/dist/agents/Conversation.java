@@ -2,8 +2,8 @@ package rekal.dist.agents;
 
 /** A person's side of a conversation with a running agent. Each method returns once the agent is idle again. */
 interface Conversation extends AutoCloseable {
-    /** Sends a prompt. A question that the agent asks meanwhile gets {@link Step.Ask#ANSWER}. */
-    void say(String prompt);
+    /** Sends the prompt. A question that the agent asks meanwhile gets {@link Step.Ask#ANSWER}. */
+    void say(Exchange exchange);
 
     /** Takes back the last prompt, and what followed it. */
     void rewind();

@@ -41,6 +41,11 @@ final class CopilotCli implements HookedAgent {
     }
 
     @Override
+    public boolean countsTokensAtTheEnd() {
+        return true;
+    }
+
+    @Override
     public Conversation open(Sandbox sandbox, Path modules) {
         return new CopilotCliConversation(sandbox, program(modules));
     }

@@ -29,8 +29,8 @@ final class CopilotCliConversation implements Conversation {
     }
 
     @Override
-    public void say(String prompt) {
-        server.call("session.send", "sessionId", session, "prompt", prompt);
+    public void say(Exchange exchange) {
+        server.call("session.send", "sessionId", session, "prompt", exchange.prompt());
         server.await(message -> message.get("params").get("event").text("type").equals("session.idle"));
     }
 

@@ -23,8 +23,8 @@ final class GeminiCliConversation implements Conversation {
     }
 
     @Override
-    public void say(String prompt) {
-        enter(prompt);
+    public void say(Exchange exchange) {
+        enter(exchange.prompt());
         Waiting.until("Gemini CLI has answered", () -> {
             String screen = screen();
             if (screen.contains("Enter to select")) {
@@ -32,7 +32,7 @@ final class GeminiCliConversation implements Conversation {
                 press("Enter");
                 return false;
             }
-            return isIdle(screen) && screen.indexOf('✦', screen.lastIndexOf(prompt)) >= 0;
+            return isIdle(screen) && screen.contains(exchange.lastWords());
         });
     }
 
@@ -70,7 +70,7 @@ final class GeminiCliConversation implements Conversation {
     }
 
     private void start(String... options) {
-        List<String> command = new ArrayList<>(List.of("new-session", "-d", "-x", "160", "-y", "300"));
+        List<String> command = new ArrayList<>(List.of("new-session", "-d", "-x", "120", "-y", "60"));
         command.addAll(List.of(program.toString(), "-m", "gemini-2.5-pro", "--approval-mode", "yolo"));
         command.addAll(List.of(options));
         tmux(command.toArray(String[]::new)).succeeded();

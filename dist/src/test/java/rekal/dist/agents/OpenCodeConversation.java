@@ -38,8 +38,8 @@ final class OpenCodeConversation implements Conversation {
     }
 
     @Override
-    public void say(String prompt) {
-        List<Object> parts = new ArrayList<>(List.of(object("type", "text", "text", prompt)));
+    public void say(Exchange exchange) {
+        List<Object> parts = new ArrayList<>(List.of(object("type", "text", "text", exchange.prompt())));
         if (lastPrompt.isEmpty()) {
             // OpenCode does not record its instructions, but it does add an attached file's text to the prompt.
             parts.add(object("type", "file", "mime", "text/plain", "url", instructions.toUri().toString()));

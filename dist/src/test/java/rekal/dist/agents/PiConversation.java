@@ -22,8 +22,8 @@ final class PiConversation implements Conversation {
     }
 
     @Override
-    public void say(String prompt) {
-        command("type", "prompt", "message", prompt);
+    public void say(Exchange exchange) {
+        command("type", "prompt", "message", exchange.prompt());
         agent.await(message -> message.text("type").equals("agent_settled"));
     }
 

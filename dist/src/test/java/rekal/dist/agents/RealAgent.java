@@ -53,6 +53,11 @@ interface RealAgent {
         return false;
     }
 
+    /** Whether rekal takes its tokens from a total that is written as a session ends. */
+    default boolean countsTokensAtTheEnd() {
+        return false;
+    }
+
     /** Starts it in the sandbox's folder, in a mode that takes one prompt after another. */
     Conversation open(Sandbox sandbox, Path modules);
 

@@ -50,13 +50,6 @@ final class Story {
     static final String WHY = "why";
     static final String STATUS = "status";
 
-    /** A prompt, and the model's replies to it. */
-    record Exchange(String prompt, List<Step> steps) {
-        static Exchange of(String prompt, String answer) {
-            return new Exchange(prompt, List.of(new Step.Finish(answer)));
-        }
-    }
-
     /** When rekal reads the transcripts. Each way fills a ledger of its own. */
     enum Capture {
         AFTER_EACH_EXCHANGE,
@@ -150,7 +143,7 @@ final class Story {
 
     private void hold(Exchange exchange, StandIn model, Conversation conversation) {
         model.play(exchange.steps(), sandbox.folder);
-        conversation.say(exchange.prompt());
+        conversation.say(exchange);
         Waiting.until("the model has given every reply to: " + exchange.prompt(), model::isDone);
         // It shows whether a rewind, a fork or a compaction has changed what the model is told.
         save(requestFor(exchange), model.requests().getFirst().toString());
@@ -162,10 +155,10 @@ final class Story {
         return "request." + exchange.prompt().replaceAll("\\W+", "-") + "json";
     }
 
-    private static Map<String, Object> tokensOf(List<Reply> replies) {
-        return Json.object(
-                "input", replies.stream().mapToInt(Reply::inputTokens).sum(),
-                "output", replies.stream().mapToInt(Reply::outputTokens).sum());
+    private static List<Map<String, Object>> tokensOf(List<Reply> replies) {
+        return replies.stream()
+                .map(reply -> Json.object("words", reply.step().words(), "input", reply.inputTokens(), "output", reply.outputTokens()))
+                .toList();
     }
 
     private void saveLedger(Capture capture) {

@@ -14,7 +14,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.dist.agents.Story.Capture;
-import rekal.dist.agents.Story.Exchange;
 import rekal.testkit.SupportTable;
 
 /** Judges what rekal stored of the {@link Story}. */
@@ -63,9 +62,22 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
         assertThat(turns).extracting(turn -> turn.text("content")).doesNotHaveDuplicates();
     }
 
-    @Test
-    void everyTokenIsCountedOnce() {
-        assertThat(rows(Capture.AFTER_EACH_EXCHANGE, Story.TOKENS).getFirst().toString()).isEqualTo(read(Story.TOKENS_SERVED));
+    @ParameterizedTest
+    @EnumSource
+    void everyTokenIsCountedOnce(Capture capture) {
+        // A deleted reply's tokens go with it, unless they were captured before.
+        boolean deleted =
+                agent.deletesRewoundTurns() && (capture == Capture.ONLY_AT_THE_END || agent.countsTokensAtTheEnd());
+        String takenBack = Story.TAKEN_BACK.lastWords();
+        List<Json> replies = JsonText.parse(read(Story.TOKENS_SERVED)).items().stream()
+                .filter(reply -> !(deleted && reply.text("words").equals(takenBack)))
+                .toList();
+
+        for (String kind : List.of("input", "output")) {
+            assertThat(rows(capture, Story.TOKENS).getFirst().number(kind))
+                    .as("%s tokens", kind)
+                    .isEqualTo(replies.stream().mapToLong(reply -> reply.number(kind)).sum());
+        }
     }
 
     @ParameterizedTest
@@ -125,7 +137,7 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
                 .as("what the model is told after the rewind")
                 .contains(Story.WORK.prompt())
                 .doesNotContain(Story.TAKEN_BACK.prompt());
-        List<String> takenBack = List.of(Story.TAKEN_BACK.prompt(), Story.TAKEN_BACK.steps().getFirst().words());
+        List<String> takenBack = List.of(Story.TAKEN_BACK.prompt(), Story.TAKEN_BACK.lastWords());
         // Some agents delete what is taken back, so a later capture cannot find it.
         boolean deleted = capture == Capture.ONLY_AT_THE_END && agent.deletesRewoundTurns();
         assertThat(turns)
