@@ -98,6 +98,18 @@ class DriftTest extends ReaderTestCase {
     }
 
     @Test
+    void codexsCopyOfAnAnswerIsNoDrift() throws IOException {
+        Path file = fixtures.codex().meta().turn().exchange("Go", "Done").file;
+        fixtures.append(file, "{'type':'retained_context','payload':{'questions':[{'answer':'Keep it small'}]}}\n");
+        Findings findings = new Findings();
+        findings.add(file, "");
+
+        Position end = Agents.named("codex").orElseThrow().read(findings.files().getFirst(), Position.START, _ -> {});
+
+        assertThat(end.drift()).isEmpty();
+    }
+
+    @Test
     void aModelsSlipIsNoDriftUntilTheAgentsVersionChanges() throws IOException {
         String slip = "{'file_path':'a','new_str':'y'}";
         String emptying = "{'file_path':'a','old_string':'x','new_string':''}";

@@ -26,7 +26,7 @@ import rekal.capture.session.TitleKind;
 /** Turns the records of one rollout into events. Text comes from response items alone, which every layout has. */
 final class CodexParser implements RecordParser {
     private static final String ITEM = "type id role content.text name call_id arguments input action output";
-    private static final Projection FIELDS = Projection.of(ITEM + " timestamp git.branch cwd"
+    private static final Projection FIELDS = Projection.of(ITEM + " timestamp git.branch cwd metadata.compaction_output"
             + (" " + ITEM + """
              timestamp cwd git.branch source history_base forked_from_id parent_thread_id turn_id model info.total_token_usage
             info.last_token_usage success stderr status thread_name num_turns message changes item.type item.id item.status item.changes item.stderr item.command item.cwd item.exit_code item.aggregated_output
@@ -142,7 +142,12 @@ final class CodexParser implements RecordParser {
                 model = payload.get("model").isText() ? payload.text("model") : model;
                 moveTo(payload.text("cwd"), false);
             }
-            case "response_item" -> item(payload);
+            case "response_item" -> {
+                // The model's reply to a request for a summary comes again in the "compacted" record.
+                if (!record.get("metadata").get("compaction_output").isTrue()) {
+                    item(payload);
+                }
+            }
             case "event_msg" -> event(payload);
             case "compacted" -> turn(Role.SUMMARY, payload.text("message").strip());
             default -> item(record);

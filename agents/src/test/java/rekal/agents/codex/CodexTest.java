@@ -29,6 +29,17 @@ class CodexTest extends ReaderTestCase {
             "*** Begin Patch\n*** Update File: a.txt\n*** Move to: b.txt\n@@\n-x\n+y\n*** Add File: c.txt\n+z\n*** End Patch";
 
     @Test
+    void aSummaryIsNotAlsoAnAnswer() {
+        CodexRollout rollout = fixtures.codex().meta().turn().exchange("Go", "Done").turn();
+        fixtures.append(rollout.file, """
+                {'type':'response_item','metadata':{'compaction_output':true},'payload':{'type':'message','role':'assistant','content':[{'type':'output_text','text':'All is done.'}]}}
+                {'type':'compacted','payload':{'message':'In short: All is done.'}}
+                """);
+
+        assertThat(read().turns()).containsExactly("human|Go", "assistant|Done", "summary|In short: All is done.");
+    }
+
+    @Test
     void keepsEachMessageOnceWithoutTheInjectedOnes() {
         fixtures.codex()
                 .meta()
