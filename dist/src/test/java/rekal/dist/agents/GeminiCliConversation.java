@@ -9,11 +9,13 @@ import rekal.testkit.Sandbox;
 /** Drives Gemini CLI in a terminal of tmux's, since only there does it ask questions, rewind and compress on request. */
 final class GeminiCliConversation implements Conversation {
     private static final String READY = "Type your message";
+    private static final String INPUT = " * ";
     private static final String BUSY = "esc to cancel";
     private static final int SECONDS_TO_TAKE = 8;
 
     private final Sandbox sandbox;
     private final Path program;
+    private String lastPrompt = "";
     private String lastScreen = "";
 
     GeminiCliConversation(Sandbox sandbox, Path program) {
@@ -24,7 +26,8 @@ final class GeminiCliConversation implements Conversation {
 
     @Override
     public void say(Exchange exchange) {
-        enter(exchange.prompt());
+        lastPrompt = exchange.prompt();
+        enter(lastPrompt);
         Waiting.until("Gemini CLI has answered", () -> {
             String screen = screen();
             if (screen.contains("Enter to select")) {
@@ -44,6 +47,9 @@ final class GeminiCliConversation implements Conversation {
         press("Enter");
         awaitText("Rewind conversation");
         press("Enter");
+        // It offers the prompt again, for editing.
+        awaitText(INPUT + lastPrompt);
+        press("C-u");
         awaitText(READY);
     }
 
@@ -81,7 +87,7 @@ final class GeminiCliConversation implements Conversation {
         // It is pasted, since a typed question mark can open the help.
         tmux("set-buffer", text).succeeded();
         tmux("paste-buffer", "-p").succeeded();
-        String unsent = " * " + text;
+        String unsent = INPUT + text;
         awaitText(unsent);
         // An Enter that it handles just after a paste is dropped, which happens on a busy machine.
         Waiting.until("Gemini CLI has taken: " + text, () -> {
