@@ -15,7 +15,7 @@ final class GeminiCliConversation implements Conversation {
 
     private final Sandbox sandbox;
     private final Path program;
-    private String lastPrompt = "";
+    private Exchange last = Exchange.of("", "");
     private String lastScreen = "";
 
     GeminiCliConversation(Sandbox sandbox, Path program) {
@@ -26,8 +26,8 @@ final class GeminiCliConversation implements Conversation {
 
     @Override
     public void say(Exchange exchange) {
-        lastPrompt = exchange.prompt();
-        enter(lastPrompt);
+        last = exchange;
+        enter(exchange.prompt());
         Waiting.until("Gemini CLI has answered", () -> {
             String screen = screen();
             if (screen.contains("Enter to select")) {
@@ -48,7 +48,7 @@ final class GeminiCliConversation implements Conversation {
         awaitText("Rewind conversation");
         press("Enter");
         // It offers the prompt again, for editing.
-        awaitText(INPUT + lastPrompt);
+        awaitText(INPUT + last.prompt());
         press("C-u");
         awaitText(READY);
     }
@@ -61,6 +61,11 @@ final class GeminiCliConversation implements Conversation {
                 .findFirst()
                 .orElseThrow();
         start("--session-file", chat.toString());
+        // It takes prompts before it has loaded the history, and then loses them.
+        Waiting.until("Gemini CLI has loaded the history", () -> {
+            String screen = screen();
+            return isIdle(screen) && screen.contains(last.lastWords()) && !screen.contains("Resuming session");
+        });
     }
 
     @Override
