@@ -121,6 +121,6 @@ public final class Copilot implements Agent {
 
     @Override
     public Optional<String> approval() {
-        return Optional.of("trust this folder. Its hooks follow its manual, and have not been run");
+        return Optional.of("trust this folder");
     }
 }
