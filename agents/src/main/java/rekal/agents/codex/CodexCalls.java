@@ -51,6 +51,7 @@ final class CodexCalls {
                 Role.ASSISTANT,
                 dialogs.started(call, item.text("name"), Tools.parsed(item.get("arguments"))),
                 at);
+        turn("message", id, Role.ASSISTANT, saidWithoutWaiting(item), at);
         List<ToolUse> uses = CodexTools.uses(item, at.folder());
         boolean script = item.text("name").equals(CodexTools.SCRIPT) && !id.isEmpty();
         List<String> commands = new ArrayList<>();
@@ -68,6 +69,22 @@ final class CodexCalls {
         if (!commands.isEmpty() || item.text("name").equals("write_stdin")) {
             shell.started(call, String.join("\n", commands));
         }
+    }
+
+    /** What a call tells or asks the person while the work goes on. Any answer comes later, as a prompt. */
+    private static String saidWithoutWaiting(Json item) {
+        return switch (item.text("name")) {
+            case "send_message_to_user_async" -> Tools.parsed(item.get("arguments")).text("message");
+            case "request_user_input_async" -> {
+                List<String> lines = new ArrayList<>();
+                for (Json question : Tools.parsed(item.get("arguments")).get("questions").items()) {
+                    lines.add(question.text("title"));
+                    question.get("options").texts().forEach(option -> lines.add("- " + option));
+                }
+                yield String.join("\n", lines);
+            }
+            default -> "";
+        };
     }
 
     void output(String id, ToolOutput output, Moment at) {

@@ -40,6 +40,21 @@ class CodexTest extends ReaderTestCase {
     }
 
     @Test
+    void whatIsToldOrAskedWhileTheWorkGoesOnIsKept() {
+        List<Object> questions =
+                List.of(object("title", "Which store?", "options", List.of("SQLite")), object("title", "By when?"));
+        fixtures.codex()
+                .meta()
+                .turn()
+                .message("user", "Go")
+                .function("send_message_to_user_async", object("message", "The disk is full."), "{}")
+                .function("request_user_input_async", object("questions", questions), "{}");
+
+        assertThat(read().turns())
+                .containsExactly("human|Go", "assistant|The disk is full.", "assistant|Which store?\n- SQLite\nBy when?");
+    }
+
+    @Test
     void keepsEachMessageOnceWithoutTheInjectedOnes() {
         fixtures.codex()
                 .meta()
