@@ -29,6 +29,32 @@ class CodexTest extends ReaderTestCase {
             "*** Begin Patch\n*** Update File: a.txt\n*** Move to: b.txt\n@@\n-x\n+y\n*** Add File: c.txt\n+z\n*** End Patch";
 
     @Test
+    void aSummaryIsNotAlsoAnAnswer() {
+        CodexRollout rollout = fixtures.codex().meta().turn().exchange("Go", "Done").turn();
+        fixtures.append(rollout.file, """
+                {'type':'response_item','metadata':{'compaction_output':true},'payload':{'type':'message','role':'assistant','content':[{'type':'output_text','text':'All is done.'}]}}
+                {'type':'compacted','payload':{'message':'In short: All is done.'}}
+                """);
+
+        assertThat(read().turns()).containsExactly("human|Go", "assistant|Done", "summary|In short: All is done.");
+    }
+
+    @Test
+    void whatIsToldOrAskedWhileTheWorkGoesOnIsKept() {
+        List<Object> questions =
+                List.of(object("title", "Which store?", "options", List.of("SQLite")), object("title", "By when?"));
+        fixtures.codex()
+                .meta()
+                .turn()
+                .message("user", "Go")
+                .function("send_message_to_user_async", object("message", "The disk is full."), "{}")
+                .function("request_user_input_async", object("questions", questions), "{}");
+
+        assertThat(read().turns())
+                .containsExactly("human|Go", "assistant|The disk is full.", "assistant|Which store?\n- SQLite\nBy when?");
+    }
+
+    @Test
     void keepsEachMessageOnceWithoutTheInjectedOnes() {
         fixtures.codex()
                 .meta()
