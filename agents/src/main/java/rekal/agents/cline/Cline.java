@@ -15,12 +15,14 @@ import java.util.Scanner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
+import rekal.agents.events.Ancestor;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.RewindCopies;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.ImportFile;
@@ -176,12 +178,20 @@ public final class Cline implements Agent {
                 Position.START.withCursor(from.cursor()),
                 state -> transcript.path().endsWith(TASK)
                         ? taskParser(nameOf(folder), transcript, state, path)
-                        : sessionParser(transcript.path(), manifestIn(folder), path));
+                        : sessionParser(transcript.path(), manifestIn(folder), path)
+                                .withAncestors(Ancestor.of(folder, headerOf(folder), Cline::headerOf)));
         path.tell(end.isUnknown() ? Coverage.SOME : Coverage.RECENT);
         if (from.byteSize() == 0 && transcript.path().equals(messagesIn(folder))) {
             RewindCopies.tell(transcript.path(), new RestoredSessions(transcript.path()), sink);
         }
         return end;
+    }
+
+    private static Ancestor.Header headerOf(Path session) {
+        Json manifest = manifestIn(session);
+        Json fork = manifest.get("metadata").get("fork");
+        return new Ancestor.Header(
+                manifest.text("cwd"), fork.text("forkedFromSessionId"), Fields.time(fork.get("forkedAt")));
     }
 
     private static TaskParser taskParser(String id, Findings.Found file, Json state, EventSink sink) {

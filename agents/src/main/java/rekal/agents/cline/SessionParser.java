@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.agents.events.Ancestor;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.agents.events.Tools;
@@ -68,6 +69,7 @@ final class SessionParser implements RecordParser {
     /** By call, how many commands it runs. Each is stored as a call of its own, since each has its own outcome. */
     private final Map<String, Integer> commandCounts = new HashMap<>();
 
+    private List<Ancestor> ancestors = List.of();
     private boolean headless;
 
     SessionParser(String id, Json manifest, EventSink sink) {
@@ -82,6 +84,11 @@ final class SessionParser implements RecordParser {
 
     SessionParser withSummary(Json message) {
         summary = message;
+        return this;
+    }
+
+    SessionParser withAncestors(List<Ancestor> sessions) {
+        ancestors = sessions;
         return this;
     }
 
@@ -120,9 +127,11 @@ final class SessionParser implements RecordParser {
         Json fork = manifest.get("metadata").get("fork");
         if (fork.isPresent() && !helper) {
             tracker.forkedAt(Fields.time(fork.get("forkedAt")));
+            tracker.descendsFrom(ancestors);
         }
         record.get("messages").items().forEach(this::message);
-        if (!helper) {
+        // A fork is named after its original, whose title may have been forgotten there.
+        if (!helper && !fork.isPresent()) {
             tracker.title(TitleKind.GENERATED, manifest.get("metadata").text("title"));
         }
     }

@@ -126,6 +126,11 @@ public record EventEmitter(
         sink.accept(new Event.Fork(session, forked));
     }
 
+    /** See {@link Event.Origin}. */
+    void origin(String folder, Instant until) {
+        sink.accept(new Event.Origin(session, folder, until));
+    }
+
     /** See {@link Event.Retelling}. */
     public void retelling(UUID key) {
         sink.accept(new Event.Retelling(session, key));

@@ -233,6 +233,11 @@ public final class SessionTracker {
         events().fork(forked);
     }
 
+    /** Tells where the sessions ran that a fork has copied. */
+    public void descendsFrom(List<Ancestor> ancestors) {
+        ancestors.forEach(ancestor -> events().origin(ancestor.folder(), ancestor.left()));
+    }
+
     /** The message with this id only retells an earlier one. It may have been told already. */
     public void retelling(String id) {
         events().retelling(key("turn", id));

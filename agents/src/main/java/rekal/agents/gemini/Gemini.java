@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import rekal.agents.Agent;
 import rekal.agents.FolderTable;
@@ -87,13 +88,13 @@ public final class Gemini implements Agent {
         Path above = requireNonNull(transcript.path().getParent());
         String parent = above.endsWith("chats") ? null : above.getFileName().toString();
         Path file = transcript.path();
-        PathTracker.Parsers parsers = (state, path) -> new GeminiParser(
+        BiFunction<Json, PathTracker, GeminiParser> parsers = (state, path) -> new GeminiParser(
                 Folders.stem(file), parent, transcript.folder(), id -> isHeadless(above, id), state, path);
         if (!file.toString().endsWith(".json")) {
-            return PathTracker.readLog(file, from, Coverage.SOME, parsers, sink);
+            return PathTracker.readLog(file, from, Coverage.SOME, parsers::apply, sink);
         }
         PathTracker path = new PathTracker(sink);
-        Position end = WholeRecords.ofJson(file, from, state -> parsers.apply(state, path));
+        Position end = WholeRecords.ofJson(file, from, state -> parsers.apply(state, path).ofWholeChat());
         // A chat that is resumed goes on in a log, and this file stays behind.
         if (Files.notExists(file.resolveSibling(file.getFileName() + "l"))) {
             path.tell(Coverage.RECENT);

@@ -65,6 +65,7 @@ final class GeminiParser implements RecordParser {
     private final Compressions compressions = new Compressions();
 
     private boolean prompted;
+    private boolean isWholeChat;
 
     /** Whether a summary has been appended, and the kept turns that follow it have not ended. */
     private boolean compressing;
@@ -85,6 +86,12 @@ final class GeminiParser implements RecordParser {
         compressing = state.get("compressing").isTrue();
     }
 
+    /** For a chat that is one object. Without its messages it would pass for a log's header. */
+    GeminiParser ofWholeChat() {
+        isWholeChat = true;
+        return this;
+    }
+
     @Override
     public Projection fields() {
         return FIELDS;
@@ -97,6 +104,9 @@ final class GeminiParser implements RecordParser {
 
     @Override
     public RecordCounts.Kind kindOf(Json record) {
+        if (isWholeChat && !record.get("messages").isPresent()) {
+            return RecordCounts.Kind.UNKNOWN;
+        }
         return RecordCounts.Kind.of(
                 isMessage(record) || record.get("messages").items().stream().anyMatch(GeminiParser::isMessage),
                 record.get("messages").items().stream().allMatch(GeminiParser::isNotice)

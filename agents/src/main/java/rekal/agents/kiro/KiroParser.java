@@ -87,7 +87,12 @@ final class KiroParser implements RecordParser {
         tracker.at(record.get("data").get("meta").get("timestamp"));
         tracker.at(record.get("timestamp"));
         tracker.launch(false);
-        tracker.title(TitleKind.GENERATED, (record.get("history").isPresent() ? record : description).text("title"));
+        // A rewind copies a session's start, and may copy its title. Both may have been forgotten there.
+        if (!description.text("session_created_reason").equalsIgnoreCase("rewind")) {
+            tracker.title(TitleKind.GENERATED, (record.get("history").isPresent() ? record : description).text("title"));
+        } else if (entries == 0) {
+            tracker.forkedAt(Fields.time(description.get("created_at")));
+        }
         followLog(record);
         line(record.text("kind"), record.get("data"));
         payload(record);
@@ -222,19 +227,20 @@ final class KiroParser implements RecordParser {
                         call,
                         payload.get("success").toString().equals("false") ? Outcome.ERROR : Outcome.OK,
                         Fields.content(payload.get("content")));
-            default ->
-                speak(
-                        id,
-                        payload.text("operationType").equals("Reasoning") ? "" : payload.text("type"),
-                        Fields.content(payload.get("content")));
+            case "user" -> {
+                // Kiro writes some prompts itself, such as the one that goes on after too long an answer.
+                if (payload.get("_meta").get("kiro").text("syntheticUserMessageReason").isEmpty()) {
+                    tracker.turn(id, Role.HUMAN, Fields.content(payload.get("content")));
+                }
+            }
+            case "assistant" -> speak(id, payload.text("operationType"), Fields.content(payload.get("content")));
+            default -> {}
         }
     }
 
-    private void speak(String id, String role, String text) {
-        if (role.equals("user")) {
-            tracker.turn(id, Role.HUMAN, text);
-        } else if (role.equals("assistant")) {
-            tracker.turn(id, Role.ASSISTANT, text);
+    private void speak(String id, String operation, String text) {
+        if (!operation.equals("Reasoning")) {
+            tracker.turn(id, operation.equals("Summary") ? Role.SUMMARY : Role.ASSISTANT, text);
             tracker.usage(id, model, 0, 0, 0, 0);
         }
     }

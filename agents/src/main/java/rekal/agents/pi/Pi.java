@@ -80,7 +80,7 @@ public final class Pi implements Agent {
         // The name is a time and the id, so a session keeps its id if its first line is damaged.
         String id = Folders.stem(transcript.path()).replaceFirst("^[^_]*_", "");
         return PathTracker.readLog(
-                transcript.path(), from, Coverage.SOME, (state, path) -> new PiParser(id, state, path), sink);
+                transcript.path(), from, Coverage.SOME, (state, path) -> new PiParser(id, transcript.path(), state, path), sink);
     }
 
     @Override
@@ -88,7 +88,7 @@ public final class Pi implements Agent {
         return input.opensWith(record -> record.text("type").equals("session")
                         && record.get("cwd").isText())
                 && input.opensWith(PiParser::isMessage)
-                && PathTracker.feed(input, (state, path) -> new PiParser(input.id(), state, path), sink);
+                && PathTracker.feed(input, (state, path) -> new PiParser(input.id(), null, state, path), sink);
     }
 
     @Override

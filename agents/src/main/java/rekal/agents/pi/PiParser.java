@@ -1,16 +1,25 @@
 package rekal.agents.pi;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.agents.events.Ancestor;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.session.Hashes;
@@ -33,6 +42,7 @@ final class PiParser implements RecordParser {
     private static final Pattern FILE_END = Pattern.compile("(?m)^(?:<file name=\".*)?</file>$");
 
     private static final String ROOT = "root";
+    private static final int HEADER_BYTES = 16_384;
 
     private final SessionTracker tracker;
     private final PathTracker path;
@@ -40,8 +50,20 @@ final class PiParser implements RecordParser {
     /** The hash of the last entry's id. The conversation goes on from that entry, whatever its branch. */
     private long leaf;
 
-    PiParser(String id, Json state, PathTracker path) {
+    /** Null for an import, which takes a file whole. */
+    private final @Nullable Path file;
+
+    /** When a fork was made, until its first own entry. */
+    private @Nullable Instant forked;
+
+    private String original;
+    private boolean toldFork;
+
+    PiParser(String id, @Nullable Path file, Json state, PathTracker path) {
         this.path = path;
+        this.file = file;
+        forked = Fields.time(state.text("forked"));
+        original = state.text("original");
         tracker = new SessionTracker(Pi.SOURCE, id, "", state, path);
         leaf = state.number("leaf");
         path.mark(ROOT);
@@ -54,7 +76,7 @@ final class PiParser implements RecordParser {
 
     @Override
     public Object state() {
-        return tracker.state("leaf", leaf);
+        return tracker.state("leaf", leaf, "forked", forked, "original", original);
     }
 
     static boolean isMessage(Json record) {
@@ -83,6 +105,11 @@ final class PiParser implements RecordParser {
     private void entry(Json record) {
         Instant time = Fields.time(record.get("timestamp"));
         tracker.at(time);
+        if (forked != null && time != null && !time.isBefore(forked) && isMessage(record)) {
+            forked = null;
+            original = "";
+        }
+        tellFork();
         // Pi gives the entries of an old file ids when it next opens it, so a key is made of what they had before.
         String id = record.text("timestamp") + "/" + record.get("message").number("timestamp");
         switch (record.text("type")) {
@@ -90,15 +117,50 @@ final class PiParser implements RecordParser {
                 tracker.identify(record.text("id"), null);
                 tracker.moveTo(record.text("cwd"));
                 tracker.launch(false);
-                if (record.textOrNull("parentSession", "branchedFrom") != null) {
-                    tracker.forkedAt(time);
+                original = header(record).original();
+                forked = original.isEmpty() ? null : time;
+                tellFork();
+            }
+            case "session_info" -> {
+                // The original's name may have been forgotten there.
+                if (forked == null || time == null || !time.isBefore(forked)) {
+                    tracker.title(TitleKind.CUSTOM, record.text("name"));
                 }
             }
-            case "session_info" -> tracker.title(TitleKind.CUSTOM, record.text("name"));
             case "compaction", "branch_summary" -> tracker.turn("summary " + id, Role.SUMMARY, record.text("summary"));
             case "message" -> message(id, record.get("message"), parentOf(record));
             default -> {}
         }
+    }
+
+    /** Pi copies the entries one by one, so a reading may begin among them. */
+    private void tellFork() {
+        if (!toldFork && !original.isEmpty()) {
+            toldFork = true;
+            tracker.forkedAt(forked);
+            if (file != null) {
+                tracker.descendsFrom(Ancestor.of(file, new Ancestor.Header("", original, forked), PiParser::headerOf));
+            }
+        }
+    }
+
+    private static Ancestor.Header header(Json record) {
+        return new Ancestor.Header(
+                record.text("cwd"),
+                requireNonNullElse(record.textOrNull("parentSession", "branchedFrom"), ""),
+                Fields.time(record.get("timestamp")));
+    }
+
+    private static Ancestor.Header headerOf(Path log) {
+        List<Json> records = new ArrayList<>();
+        if (Files.isRegularFile(log)) {
+            try {
+                JsonLines.readStart(log, HEADER_BYTES, RecordParser.passingOn(FIELDS, records::add));
+            } catch (IOException _) {
+                return header(Json.ABSENT);
+            }
+        }
+        return header(records.isEmpty() ? Json.ABSENT : records.getFirst());
     }
 
     /** An entry with an id and no parent follows the tree's root. Those of an old file have neither, and form no tree. */

@@ -11,6 +11,7 @@ import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.session.Coverage;
@@ -72,6 +73,10 @@ final class ChatParser implements RecordParser {
         tracker.identify(idOf(chat, requests.isEmpty() ? Json.ABSENT : requests.getFirst()), null);
         tracker.at(chat.get("creationDate"));
         tracker.launch(false);
+        boolean isFork = isFork(chat);
+        if (isFork) {
+            tracker.forkedAt(Fields.time(chat.get("creationDate")));
+        }
         for (int at = 0; at < requests.size(); at++) {
             Json request = requests.get(at);
             // Restoring a checkpoint only marks the later requests, so that it can be redone.
@@ -81,8 +86,7 @@ final class ChatParser implements RecordParser {
                 path.mark(UNDONE);
             }
             keys.startRequest(request.text("requestId"));
-            if (isCopy(request, at, chat.number("creationDate"))) {
-                tracker.fork();
+            if (isFork && hasTimeOfACopy(request, at, chat.number("creationDate"))) {
                 tracker.atUnknownTime();
             } else {
                 tracker.at(request.get("timestamp"));
@@ -98,17 +102,32 @@ final class ChatParser implements RecordParser {
             }
         }
         // A fork is named after its original, whose title may have been forgotten there.
-        tracker.title(TitleKind.GENERATED, chat.text("customTitle").startsWith("Forked: ") ? "" : chat.text("customTitle"));
+        tracker.title(TitleKind.GENERATED, isNamedAsAFork(chat) ? "" : chat.text("customTitle"));
         path.backTo(UNDONE);
         path.tell(hasRequests(chat) || requests.isEmpty() ? coverage : Coverage.SOME);
     }
 
+    /** A first request may be sent as its chat is created, so its time alone does not tell. */
+    private static boolean isFork(Json chat) {
+        List<Json> requests = chat.get("requests").items();
+        long created = chat.number("creationDate");
+        return created > 0
+                && !requests.isEmpty()
+                && hasTimeOfACopy(requests.getFirst(), 0, created)
+                && (isNamedAsAFork(chat)
+                        || (requests.size() > 1 && hasTimeOfACopy(requests.get(1), 1, created))
+                        || requests.getFirst().get("result").get("metadata").get("toolCallRounds").items().stream()
+                                .map(round -> round.number("timestamp"))
+                                .anyMatch(time -> time > 0 && time < created));
+    }
+
+    private static boolean isNamedAsAFork(Json chat) {
+        return chat.text("customTitle").startsWith("Forked: ");
+    }
+
     /** A fork gives each request that it copies the time of the fork, plus its index. Only the rounds keep their times. */
-    private static boolean isCopy(Json request, int index, long created) {
-        return request.number("timestamp") == created + index
-                && request.get("result").get("metadata").get("toolCallRounds").items().stream()
-                        .map(round -> round.number("timestamp"))
-                        .anyMatch(time -> time > 0 && time < created);
+    private static boolean hasTimeOfACopy(Json request, int index, long created) {
+        return request.number("timestamp") == created + index;
     }
 
     /** An exported chat has no id of its own. */
@@ -130,7 +149,7 @@ final class ChatParser implements RecordParser {
             questions.rest();
             shownParts(request.text("requestId"), parts);
         } else {
-            rounds(metadata, parts, questions);
+            rounds(request.text("requestId"), metadata, parts, questions);
             questions.rest();
         }
         // Newer editors list them, since a long response may need several.
@@ -156,7 +175,7 @@ final class ChatParser implements RecordParser {
                 .orElse(0);
     }
 
-    private void rounds(Json metadata, List<Json> parts, ChatQuestions questions) {
+    private void rounds(String request, Json metadata, List<Json> parts, ChatQuestions questions) {
         List<ToolInvocation> shown = parts.stream()
                 .filter(ToolInvocation::isOne)
                 .map(ToolInvocation::new)
@@ -176,6 +195,23 @@ final class ChatParser implements RecordParser {
                     tracker.result(id, invocation.outcome(told), invocation.output(told));
                 }
                 questions.ofCall(call, told);
+            }
+        }
+        subagentsEdits(request, parts, shown);
+    }
+
+    /** A subagent's calls are in no round. So its edits are those shown after it has started, below a call that is left over. */
+    private void subagentsEdits(String request, List<Json> parts, List<ToolInvocation> leftOver) {
+        boolean hasStarted = false;
+        boolean isItsCall = false;
+        for (int at = 0; at < parts.size(); at++) {
+            Json part = parts.get(at);
+            if (ToolInvocation.isOne(part)) {
+                boolean starts = part.text("toolId").equals("runSubagent");
+                hasStarted |= starts;
+                isItsCall = starts || (hasStarted && leftOver.contains(new ToolInvocation(part)));
+            } else if (isItsCall && part.text("kind").equals("textEditGroup")) {
+                shownEdit(request + "/" + at, part);
             }
         }
     }

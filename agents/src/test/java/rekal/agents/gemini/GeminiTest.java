@@ -3,13 +3,16 @@ package rekal.agents.gemini;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import rekal.agents.Events;
 import rekal.agents.ReaderTestCase;
+import rekal.capture.reader.Findings;
 import rekal.capture.reader.KeptOutput;
+import rekal.capture.reader.Position;
 import rekal.capture.session.Event;
 import rekal.testkit.transcripts.Fixtures;
 import rekal.testkit.transcripts.GeminiFiles;
@@ -142,5 +145,17 @@ class GeminiTest extends ReaderTestCase {
         String output = events.ofType(Event.ToolResult.class).getFirst().error();
         assertThat(KeptOutput.of("make check", output, UnaryOperator.identity()).diagnostics())
                 .containsExactly("error: no rule for check");
+    }
+
+    @Test
+    void aChatWhoseMessagesAreUnderAnotherKeyIsOfAnUnknownFormat() throws IOException {
+        Path file = fixtures.write(
+                ".gemini/tmp/repo/chats/session-1.json", "{'sessionId':'g','turns':[{'type':'user','content':'Cap it'}]}");
+        Findings findings = new Findings();
+        findings.add(file, "");
+
+        Position end = new Gemini().read(findings.files().getFirst(), Position.START, _ -> {});
+
+        assertThat(end.isUnknown()).isTrue();
     }
 }

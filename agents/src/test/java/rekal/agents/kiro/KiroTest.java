@@ -119,4 +119,17 @@ class KiroTest extends ReaderTestCase {
         Files.setLastModifiedTime(named, later);
         assertThat(find(kiro).files().getFirst().stamp()).isNotEqualTo(before);
     }
+
+    @Test
+    void whatKiroWritesInThePersonsNameIsLeftOutAndASummaryIsOne() {
+        fixtures.write(".kiro/sessions/1/sess_a/session.json", "{'workspacePaths':['$ROOT']}");
+        fixtures.write(".kiro/sessions/1/sess_a/messages.jsonl", """
+                {'id':'1','payload':{'type':'user','content':'Cap it'}}
+                {'id':'2','payload':{'type':'user','content':'Go on','_meta':{'kiro':{'syntheticUserMessageReason':'max-tokens-recovery'}}}}
+                {'id':'3','payload':{'type':'assistant','operationType':'Say','content':'Capped.'}}
+                {'id':'4','payload':{'type':'assistant','operationType':'Summary','content':'It was capped.'}}
+                """);
+
+        assertThat(read().turns()).containsExactly("human|Cap it", "assistant|Capped.", "summary|It was capped.");
+    }
 }

@@ -183,4 +183,19 @@ class CopilotChatTest extends ReaderTestCase {
         assertThat(events.turns())
                 .containsExactly("human|Go", "assistant|Where?", "human|Disk", "plan|1. Cache", "human|Smaller");
     }
+
+    @Test
+    void aSubagentsEditIsReadFromWhatTheEditorShowed() {
+        fixtures.write(CopilotChatFiles.workspace(fixtures) + "chatSessions/c.json", """
+                {'sessionId':'c','requests':[{'requestId':'r','message':{'text':'Cap it'},'response':[
+                {'kind':'toolInvocationSerialized','toolCallId':'1','toolId':'runSubagent'},
+                {'kind':'toolInvocationSerialized','toolCallId':'inner','toolId':'copilot_createFile'},
+                {'kind':'textEditGroup','uri':{'path':'$ROOT/a.txt'},'edits':[[{'text':'one'}]]},
+                {'kind':'toolInvocationSerialized','toolCallId':'2','toolId':'copilot_createFile'},
+                {'kind':'textEditGroup','uri':{'path':'$ROOT/b.txt'},'edits':[[{'text':'two'}]]}],
+                'result':{'metadata':{'toolCallRounds':[{'response':'Done.','toolCalls':[{'id':'1','name':'runSubagent','arguments':{}},
+                {'id':'2','name':'create_file','arguments':{'filePath':'$ROOT/b.txt','content':'two'}}]}]}}}]}""");
+
+        assertThat(read().written()).containsExactlyInAnyOrder("a.txt|one", "b.txt|two");
+    }
 }

@@ -25,8 +25,12 @@ import rekal.capture.ledger.Ulid;
 import rekal.capture.reader.KeptOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
+import rekal.capture.session.Written;
 
 /** Turns readings into the rows of one batch, leaving out every record that the ledger has. */
 final class BatchBuilder {
@@ -98,6 +102,9 @@ final class BatchBuilder {
                     case Event.Keyed keyed -> {
                         keys.add(keyed.key());
                         named.add(keyed.session());
+                        if (keyed instanceof Event.ToolResult result && result.outcome() != Outcome.OK) {
+                            keys.add(correctionKey(result));
+                        }
                     }
                     case Event.Title title -> named.add(title.session());
                     case Event.LeafTitle title -> context.leafTitles().put(title.leaf(), title.text());
@@ -109,7 +116,7 @@ final class BatchBuilder {
                         keys.add(retelling.key());
                         named.add(retelling.session());
                     }
-                    case Event.Launch _, Event.StartOver _, Event.CopyOf _, Event.Fork _ -> {}
+                    case Event.Launch _, Event.StartOver _, Event.CopyOf _, Event.Fork _, Event.Origin _ -> {}
                 }
             }
         }
@@ -136,6 +143,7 @@ final class BatchBuilder {
 
     private void add(Input reading) {
         List<Event> events = copies.withoutCopies(reading);
+        events.replaceAll(this::corrected);
         int lastKnown = lastKnownTurn(events);
         startSessions(events, reading.fileHash());
         ForgottenHere forgotten = context.scrubber().forgotten();
@@ -158,11 +166,46 @@ final class BatchBuilder {
             Event event = events.get(at);
             if (event instanceof Event.LivePath path) {
                 paths.add(new Rewinding.Told(path, reading.isCurrent(), reading.isRetold()));
+            } else if (event instanceof Event.Title title) {
+                complete &= addTitle(title, reading.isRetold());
+            } else if (reading.isRetold() && event instanceof Event.Turn turn && mayRetellALoss(turn)) {
+                complete &= add(new Event.Repeat(turn.session(), turn.key()));
             } else if (at > lastKnown || !isOutOfOrder(event)) {
                 complete &= add(event);
             }
         }
         reading.state(complete).ifPresent(batch::put);
+    }
+
+    /** A failure that an earlier reader stored as a success gets a second row. Of a call's outcomes, the worse counts. */
+    private Event corrected(Event event) {
+        return event instanceof Event.ToolResult result
+                        && result.outcome() != Outcome.OK
+                        && known.isSuccess(result.key())
+                        && sessions.find(result.session()) instanceof OpenSession session
+                        && session.id().equals(known.sessionOf(result.key()))
+                ? new Event.ToolResult(
+                        result.session(),
+                        correctionKey(result),
+                        result.call(),
+                        result.time(),
+                        result.outcome(),
+                        result.error(),
+                        List.of(),
+                        Written.NOTHING)
+                : event;
+    }
+
+    private static UUID correctionKey(Event.ToolResult result) {
+        return Hashes.key(result.key().toString(), "corrected");
+    }
+
+    /** A summary retells all turns before it, so had it been stored in time, it would have gone with any of them. */
+    private boolean mayRetellALoss(Event.Turn turn) {
+        return turn.role() == Role.SUMMARY
+                && known.sessionOf(turn.key()) == null
+                && sessions.find(turn.session()) instanceof OpenSession session
+                && session.hasLostATurn(context.scrubber().forgotten());
     }
 
     /** See {@link Event.OnlyInOrder}. */
@@ -222,15 +265,22 @@ final class BatchBuilder {
         }
     }
 
+    /** Returns false if it had no session to go to. A name that the person has just given counts also after a loss. */
+    private boolean addTitle(Event.Title title, boolean mayBeOld) {
+        OpenSession session = sessions.find(title.session());
+        if (session == null) {
+            return false;
+        }
+        if (title.kind() == TitleKind.CUSTOM && !mayBeOld) {
+            session.title(title.kind(), title.text());
+        } else {
+            session.titleUnlessATurnIsLost(title.kind(), title.text(), context.scrubber().forgotten());
+        }
+        return true;
+    }
+
     /** Returns false if the event was new and had no session to go to. */
     private boolean add(Event event) {
-        if (event instanceof Event.Title title) {
-            OpenSession session = sessions.find(title.session());
-            if (session != null) {
-                session.title(title.kind(), title.text());
-            }
-            return session != null;
-        }
         if (!(event instanceof Event.Keyed keyed)) {
             return true;
         }
@@ -358,7 +408,7 @@ final class BatchBuilder {
         context.leafTitles().entrySet().removeIf(title -> {
             String holder = known.sessionOf(title.getKey());
             if (holder != null) {
-                sessions.byId(holder).title(TitleKind.SUMMARY, title.getValue());
+                sessions.byId(holder).titleUnlessATurnIsLost(TitleKind.SUMMARY, title.getValue(), context.scrubber().forgotten());
             }
             return holder != null;
         });

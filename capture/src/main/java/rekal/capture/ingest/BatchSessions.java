@@ -41,7 +41,12 @@ final class BatchSessions {
                         .map(session -> asStored(session).nativeId())
                         .toList());
         for (SessionRef session : sessions) {
-            String id = stored.get(asStored(session).identity());
+            SessionRef scrubbed = asStored(session);
+            String id = stored.get(scrubbed.identity());
+            // An earlier reader may have taken a subagent's session for a person's.
+            if (id == null && !scrubbed.nativeId().equals(scrubbed.parentId())) {
+                id = stored.get(SessionRef.identity(scrubbed.source(), scrubbed.nativeId(), null));
+            }
             if (id != null) {
                 idsByIdentity.put(session.identity(), id);
             }

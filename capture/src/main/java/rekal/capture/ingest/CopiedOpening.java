@@ -21,7 +21,7 @@ import rekal.capture.session.Role;
  * The records at a session's start that other sessions of its agent have too, with the same words at the same times. A
  * person who says the same again does so at another time.
  *
- * @param matched the keys of those that were found there
+ * @param matched the keys of those that were found there, and of a fork's copies that have no time to be found by
  * @param all with them, those that lie between. The original has passed them over, so the copy must not bring them in
  */
 record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
@@ -75,6 +75,13 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
         if (moments.size() < (isFork ? 1 : 2)) {
             return NONE;
         }
+        if (fork.map(Event.Fork::time).isPresent()) {
+            end = afterUntimedCopies(end, lastInherited, events);
+            events.subList(0, end).stream()
+                    .filter(event -> event instanceof Event.Turn || event instanceof Event.ToolCall || event instanceof Event.Usage)
+                    .filter(event -> timed(event).isEmpty())
+                    .forEach(event -> matched.add(event.key()));
+        }
         while (end < events.size() && goesWithTheCopy(events.get(end), copiedUntil, onlyInOrder)) {
             end++;
         }
@@ -94,7 +101,7 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
     }
 
     /** The place of the last turn that is older than a moment; else -1. */
-    private static int lastTurnBefore(long epochMillis, List<Event.Keyed> events) {
+    static int lastTurnBefore(long epochMillis, List<Event.Keyed> events) {
         int at = events.size() - 1;
         while (at >= 0
                 && !(events.get(at) instanceof Event.Turn turn
@@ -105,11 +112,34 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
         return at;
     }
 
-    /** For a record after the last one that was found. If an earlier release read the original, that may lack it. */
+    /** The place of the first turn that has a time, from some place on; else the end. */
+    static int nextTimedTurn(int from, List<Event.Keyed> events) {
+        int at = from;
+        while (at < events.size() && !(events.get(at) instanceof Event.Turn turn && turn.time() != null)) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Where the exchanges end that follow the last match and have no times. An answer that the original lacks keeps its prompt. */
+    private static int afterUntimedCopies(int end, int lastInherited, List<Event.Keyed> events) {
+        int next = nextTimedTurn(end, events);
+        int lastPrompt = -1;
+        for (int at = end; at < next; at++) {
+            lastPrompt = events.get(at) instanceof Event.Turn turn && turn.role() == Role.HUMAN ? at : lastPrompt;
+        }
+        if (lastPrompt < 0) {
+            return end;
+        }
+        return next <= lastInherited ? lastPrompt : next;
+    }
+
+    /** For a record after the last one that was found. The original may lack it, if an earlier release read that or it was kept out. */
     private static boolean goesWithTheCopy(Event.Keyed event, long copiedUntil, Set<UUID> onlyInOrder) {
         return event instanceof Event.ToolResult
                 || event instanceof Event.Diagnostics
-                || (onlyInOrder.contains(event.key())
+                || ((onlyInOrder.contains(event.key())
+                                || (event instanceof Event.Turn turn && turn.role() == Role.SUMMARY))
                         && timed(event)
                                 .filter(own -> own.epochMillis() <= copiedUntil)
                                 .isPresent());

@@ -33,6 +33,7 @@ import rekal.capture.session.SessionRef;
  *
  * <ul>
  *   <li>A fork, or a session that was resumed or rewound into a new one, is known by its {@link CopiedOpening}.
+ *   <li>What cannot be compared in that way is among the {@link UnmatchedCopies}.
  *   <li>A compression that writes the kept turns anew names them as {@link Event.Retelling}s.
  *   <li>What one agent copied from another has neither its times nor its tool calls. Its original is there if the copy names a
  *       session that the ledger has, or if another agent said most of the same words.
@@ -54,6 +55,8 @@ final class CopiedTurns {
     /** The times at which a session of this batch opens, and another stored session has a turn. Few batches have any. */
     private final Set<Long> storedOpenings = new HashSet<>();
 
+    private final Set<UUID> unmatched = new HashSet<>();
+
     CopiedTurns(
             Ledger ledger,
             List<? extends BatchBuilder.Input> readings,
@@ -65,6 +68,7 @@ final class CopiedTurns {
         this.known = known;
         this.sessions = sessions;
         this.onlyInOrder = onlyInOrder;
+        readings.forEach(reading -> unmatched.addAll(UnmatchedCopies.in(reading.events())));
         List<TimedRecords.Timed> openings = readings.stream()
                 .flatMap(reading -> bySession(reading).stream()
                         .filter(events -> isToldFromItsStart(events.getFirst().session(), reading)))
@@ -113,7 +117,7 @@ final class CopiedTurns {
         List<Event> events = new ArrayList<>();
         for (Event event : reading.events()) {
             if (event instanceof Event.Keyed keyed
-                    && copies.contains(keyed.key())
+                    && (copies.contains(keyed.key()) || unmatched.contains(keyed.key()))
                     && known.sessionOf(keyed.key()) == null) {
                 events.add(new Event.Repeat(keyed.session(), keyed.key()));
             } else {
@@ -129,10 +133,12 @@ final class CopiedTurns {
     }
 
     /** Logs of no known agent are left out: an import compares them with their namesakes. */
-    private static Collection<List<Event.Keyed>> bySession(BatchBuilder.Input reading) {
+    private Collection<List<Event.Keyed>> bySession(BatchBuilder.Input reading) {
         Map<String, List<Event.Keyed>> bySession = new LinkedHashMap<>();
         for (Event event : reading.events()) {
-            if (event instanceof Event.Keyed keyed && !keyed.session().source().equals(SessionRef.IMPORTED)) {
+            if (event instanceof Event.Keyed keyed
+                    && !keyed.session().source().equals(SessionRef.IMPORTED)
+                    && !unmatched.contains(keyed.key())) {
                 bySession
                         .computeIfAbsent(keyed.session().identity(), _ -> new ArrayList<>())
                         .add(keyed);

@@ -82,6 +82,8 @@ final class MissedTurns {
                 Optional<Instant> time = timeAfter(before, stored, turn.time());
                 // A subagent may be kept back as a whole, and a session of missed turns would not be kept back with it.
                 boolean staysOut = turn.session().isSubagent()
+                        // It retells every turn before it, and would escape the rules for summaries in another session.
+                        || turn.role() == Role.SUMMARY
                         || undone.contains(turn.key())
                         // The gap is in a copy of another session, which is that one's to fill.
                         || (before < 0 && !earlier.isEmpty())

@@ -12,10 +12,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.NewRows;
 import rekal.capture.ledger.Rewinds;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.SessionEnd;
+import rekal.capture.ledger.Table;
 import rekal.capture.ledger.TurnOutline;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.redact.Redactor;
@@ -37,6 +41,7 @@ final class OpenSession {
     private final Map<TitleKind, String> titles = new EnumMap<>(TitleKind.class);
     private final Set<TitleKind> unsavedTitles = EnumSet.noneOf(TitleKind.class);
     private @Nullable List<TurnOutline> stored;
+    private @Nullable Boolean hasLostATurn;
     private int turns;
     private int calls;
     private int filled = -1;
@@ -108,6 +113,24 @@ final class OpenSession {
         if (!line.isEmpty() && !hasLostATitle() && !line.equals(titles.put(kind, line))) {
             unsavedTitles.add(kind);
         }
+    }
+
+    /** For a title that an agent gave. It may be made from any turn. */
+    void titleUnlessATurnIsLost(TitleKind kind, String text, ForgottenHere forgotten) {
+        if (!Titles.shorten(text).equals(titles.get(kind)) && !hasLostATurn(forgotten)) {
+            title(kind, text);
+        }
+    }
+
+    /** Whether a stored turn was forgotten, here or in another clone, or has expired. */
+    boolean hasLostATurn(ForgottenHere forgotten) {
+        if (hasLostATurn == null) {
+            hasLostATurn = turns > added.size()
+                    && SealedRows.ofSessions(ledger, Table.TURN_RECORDS, List.of(id)).stream()
+                            .map(SealedRow::record)
+                            .anyMatch(row -> row.isForgotten() || row.isExpired() || forgotten.lostAll(row));
+        }
+        return hasLostATurn;
     }
 
     /** A title has no key, and agents repeat theirs. So any that comes later may be the one that went. */

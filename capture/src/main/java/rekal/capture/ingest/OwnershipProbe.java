@@ -18,6 +18,9 @@ final class OwnershipProbe implements EventSink {
     private boolean launchedElsewhere;
     private @Nullable Path earlierIn;
 
+    /** The edits before it are another session's. */
+    private Instant copiedUntil = Instant.MIN;
+
     /** Unless it is {@code thorough}, it stops at a launch that has nothing to do with the repository. */
     OwnershipProbe(Places places, Instant created, boolean thorough) {
         this.places = places;
@@ -34,7 +37,10 @@ final class OwnershipProbe implements EventSink {
                     && (launch.settled() || launch.folder().isEmpty())
                     && relation == Places.Relation.ELSEWHERE;
             first = first == null ? launch : first;
+        } else if (event instanceof Event.Origin origin && origin.until().isAfter(copiedUntil)) {
+            copiedUntil = origin.until();
         } else if (event instanceof Event.ToolCall call
+                && (call.time() == null || !call.time().isBefore(copiedUntil))
                 && call.use().edit()
                 && call.use().path() != null) {
             String path = call.use().path();

@@ -99,6 +99,7 @@ final class Scrubber {
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
             case Event.Author author ->
                 new Event.Author(author.session(), cut(text(author.email()), LedgerRow.SHORT_TEXT));
+            case Event.Origin origin -> isOutside(origin.folder(), origin.until()) ? origin : null;
             case Event.LivePath _, Event.StartOver _, Event.CopyOf _, Event.Fork _, Event.Retelling _ -> event;
             case Event.Repeat _, Event.OnlyInOrder _, Event.Diagnostics _, Event.LateOutput _ -> event;
         };

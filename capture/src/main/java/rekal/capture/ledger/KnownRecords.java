@@ -3,8 +3,10 @@ package rekal.capture.ledger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ public final class KnownRecords {
     private final Map<UUID, Turn> turns = new HashMap<>();
     private final Map<UUID, String> erasedTurns = new HashMap<>();
     private final Map<UUID, Long> outputTokens = new HashMap<>();
+    private final Set<UUID> successes = new HashSet<>();
 
     public KnownRecords(Ledger ledger, Collection<UUID> keys) {
         if (keys.isEmpty()) {
@@ -28,7 +31,7 @@ public final class KnownRecords {
                     SELECT record_key, session_id, 'turn' AS kind, 0 AS amount FROM turn_records
                     UNION ALL SELECT record_key, session_id, 'usage', output_tokens FROM usage_records
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM call_records
-                    UNION ALL SELECT record_key, session_id, NULL, NULL FROM result_records
+                    UNION ALL SELECT record_key, session_id, outcome, NULL FROM result_records
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM diagnostic_records
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM rewinds
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM repeats)
@@ -37,6 +40,7 @@ public final class KnownRecords {
             switch (row.text(3)) {
                 case "turn" -> turnKeys.add(row.key(1));
                 case "usage" -> outputTokens.put(row.key(1), row.number(4));
+                case "ok" -> successes.add(row.key(1));
                 default -> {}
             }
         });
@@ -73,6 +77,11 @@ public final class KnownRecords {
     public @Nullable String textOf(UUID key) {
         Turn turn = turns.get(key);
         return turn == null ? erasedTurns.get(key) : turn.content();
+    }
+
+    /** Whether a key is that of a stored result which says that its call succeeded. */
+    public boolean isSuccess(UUID key) {
+        return successes.contains(key);
     }
 
     public long outputTokens(UUID key) {

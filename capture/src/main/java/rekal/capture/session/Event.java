@@ -65,6 +65,12 @@ public sealed interface Event {
      */
     record Fork(SessionRef session, @Nullable Instant time) implements Event {}
 
+    /**
+     * Says that a fork's records from before a moment were made by a session that ran in some folder. They stay out if that is
+     * another project's.
+     */
+    record Origin(SessionRef session, String folder, Instant until) implements Event {}
+
     /** Says that a record only retells an earlier one of its session. The record itself may have been told before this, or not at all. */
     record Retelling(SessionRef session, UUID key) implements Event {}
 

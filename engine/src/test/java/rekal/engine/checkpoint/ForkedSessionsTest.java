@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.engine.Scenario;
 import rekal.engine.integrity.Unwanted;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.CopilotChatFiles;
 import rekal.testkit.transcripts.Fixtures;
 
 /** What an agent copies under new ids is stored once, with its original. */
@@ -243,6 +245,118 @@ class ForkedSessionsTest extends Scenario {
         assertThat(repository.rows("FROM token_usage")).hasSize(3);
         assertThat(repository.rows("FROM turns WHERE NOT abandoned")).hasSize(6);
         assertThat(problems(repository)).isEmpty();
+    }
+
+    /** Makes the session named "original" one that ran in another repository. */
+    private void moveOriginalElsewhere() {
+        Path other = repository.newRepository(directory.resolve("other"));
+        Sandbox.filesIn(repository.home).stream()
+                .filter(file -> file.toString().matches(".*original\\.jsonl?"))
+                .forEach(file ->
+                        Sandbox.write(file, Sandbox.read(file).replace(repository.folder.toString(), other.toString())));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pi", "cline"})
+    void aForkOfAnotherProjectsSessionHoldsOnlyWhatItAdded(String agent) {
+        Exchange foreign = new Exchange(0, "Ask the walrus");
+        Exchange own = new Exchange(3, "Go on");
+        session(agent, "original", "", 0, foreign);
+        moveOriginalElsewhere();
+        session(agent, "fork", "original", 2);
+        repository.checkpoint();
+        session(agent, "fork", "original", 2, foreign, own);
+        session(agent, "second", "fork", 4, foreign, own, new Exchange(5, "yes"));
+
+        assertThat(prompts()).containsExactly("fork|Go on", "second|yes");
+
+        Sandbox.filesIn(repository.home).stream()
+                .filter(file -> file.toString().contains("original."))
+                .forEach(SafeFiles::delete);
+        readAgain();
+
+        assertThat(prompts()).containsExactly("fork|Go on", "second|yes");
+        assertThat(repository.rows("FROM tool_calls")).hasSize(2);
+        assertThat(repository.everythingStored()).doesNotContainIgnoringCase("walrus");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pi", "cline"})
+    void aStoredForkDoesNotGainAnotherProjectsTalk(String agent) {
+        Exchange foreign = new Exchange(0, "Ask the walrus");
+        Exchange own = new Exchange(3, "Go on");
+        session(agent, "original", "", 0, foreign);
+        moveOriginalElsewhere();
+        session(agent, "fork", "original", 2, own);
+        repository.checkpoint();
+        session(agent, "fork", "original", 2, foreign, own);
+        readAgain();
+
+        assertThat(prompts()).containsExactly("fork|Go on");
+        assertThat(repository.everythingStored()).doesNotContainIgnoringCase("walrus");
+    }
+
+    @Test
+    void aForkIntoAnotherProjectIsNotCapturedForTheEditsThatItCopied() {
+        Exchange first = new Exchange(0, "Cap it");
+        pi("original", "", 0, first);
+        Path fork = pi("fork", "original", 2, first, new Exchange(3, "Ask the walrus"));
+        String here = repository.folder.toString();
+        String other = repository.newRepository(directory.resolve("other")).toString();
+        Sandbox.write(fork, Sandbox.read(fork).replace(here, other).replaceFirst("a.txt", here + "/a.txt"));
+
+        assertThat(prompts()).containsExactly("original|Cap it");
+    }
+
+    /** Each letter is a request: "t" has a round with a time, and "u" only what the editor showed. A fork copies all but its last. */
+    private Path copilotChat(String id, int minute, String requests) {
+        long created = at(minute).toEpochMilli();
+        String saved = IntStream.range(0, requests.length())
+                .mapToObj(index -> {
+                    boolean copied = minute > 0 && index < requests.length() - 1;
+                    String text = minute > 0 && !copied ? "Go on" : "Walrus " + index;
+                    long asked = (copied ? START : created) + (index + 1) * 1001L;
+                    String rounds = requests.charAt(index) == 't'
+                            ? "{'response':'%s done','timestamp':%d}".formatted(text, asked + 7)
+                            : "";
+                    return """
+                            {'requestId':'%s%d','timestamp':%d,'message':{'text':'%s'},'response':[{'value':'%4$s done'}],\
+                            'result':{'metadata':{'toolCallRounds':[%s]}}}"""
+                            .formatted(id, index, copied ? created + index : asked, text, rounds);
+                })
+                .collect(Collectors.joining(","));
+        return fixtures.write(
+                CopilotChatFiles.workspace(fixtures) + "chatSessions/" + id + ".json",
+                "{'sessionId':'%s','creationDate':%d,'requests':[%s]}".formatted(id, created, saved));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ut", "tu", "tut", "utu", "uu"})
+    void aForkedChatBringsBackNothingThoughSomeRequestsHaveNoTimes(String requests) {
+        copilotChat("original", 0, requests);
+        repository.checkpoint();
+        forget(repository, new Unwanted.Session("original", null));
+        copilotChat("fork", 2, requests + "t");
+
+        assertThat(prompts()).contains("fork|Go on");
+        assertThat(repository.everythingStored()).doesNotContainIgnoringCase("walrus");
+    }
+
+    @Test
+    void thePromptsOfAForkedChatThatWasStoredWholeCountAsDoubled() {
+        copilotChat("original", 0, "tt");
+        repository.checkpoint();
+        // With another start it is no fork, and its first prompt is no copy.
+        Path fork = copilotChat("fork", 2, "ttt");
+        Sandbox.write(fork, Sandbox.read(fork).replaceFirst("\"creationDate\":\\d+", "\"creationDate\":1"));
+        assertThat(prompts()).hasSize(5);
+
+        copilotChat("fork", 2, "ttt");
+        readAgain();
+        repository.checkpoint();
+        forget(repository, new Unwanted.Patterns());
+
+        assertThat(prompts()).filteredOn(prompt -> prompt.startsWith("fork|")).noneMatch(prompt -> prompt.contains("Walrus"));
     }
 
     @Test

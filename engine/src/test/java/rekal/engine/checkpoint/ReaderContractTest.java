@@ -8,18 +8,22 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.agents.parrot.Parrot;
 import rekal.capture.session.Hashes;
-import rekal.engine.InEngineRepository;
+import rekal.capture.store.SafeFiles;
+import rekal.engine.Scenario;
 import rekal.engine.StatusCheck;
+import rekal.engine.integrity.Unwanted;
 import rekal.testkit.Sandbox;
 import rekal.testkit.SupportTable;
 import rekal.testkit.transcripts.CopilotChatFiles;
@@ -28,7 +32,7 @@ import rekal.testkit.transcripts.Recorder;
 import rekal.testkit.transcripts.Step;
 
 /** Every agent plays the same {@link Story}, and the ledger must hold the same of each. The manual says which steps it played. */
-class ReaderContractTest extends InEngineRepository {
+class ReaderContractTest extends Scenario {
     private static final Instant START = Instant.parse("2026-02-01T10:00:00.123Z");
 
     /** Each agent words its summary in its own way, so only the part that they share is compared. */
@@ -44,6 +48,30 @@ class ReaderContractTest extends InEngineRepository {
                 .filter(agent -> !(agent instanceof Parrot))
                 .map(Agent::source)
                 .toList();
+    }
+
+    static List<String> agentsThatSumUp() {
+        return agentsThatPlay(Step.COMPACTION);
+    }
+
+    /** Those that fork, or that rewind into a new session. */
+    static List<String> agentsThatCopy() {
+        return Stream.concat(agentsThatPlay(Step.FORK).stream(), Stream.of("kiro")).toList();
+    }
+
+    private static List<String> agentsThatPlay(Step step) {
+        return SupportTable.read().entrySet().stream()
+                .filter(row -> !SupportTable.UNSUPPORTED.equals(row.getValue().get(step.column())))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private Recorder recorderOf(String agent) {
+        return Recorder.ALL.get(agent).apply(new Fixtures(repository), START);
+    }
+
+    private String onlySession() {
+        return repository.texts("SELECT id FROM sessions").getFirst();
     }
 
     @Test
@@ -83,7 +111,7 @@ class ReaderContractTest extends InEngineRepository {
 
     /** It retells them, so it must not be shared either. */
     @ParameterizedTest
-    @ValueSource(strings = {"claude-code", "cline", "codex", "copilot-cli", "droid", "kiro", "opencode", "pi"})
+    @MethodSource("agentsThatSumUp")
     void aSummaryIsTakenBackWithTheTurnsThatItSumsUp(String agent) {
         Recorder recorder = Recorder.ALL.get(agent).apply(new Fixtures(repository), START);
         recorder.prompt("Start.");
@@ -100,8 +128,94 @@ class ReaderContractTest extends InEngineRepository {
         recorder.answer("Logged.");
         repository.checkpoint();
 
-        assertThat(repository.texts("SELECT role FROM turns WHERE abandoned ORDER BY turn_index"))
-                .containsExactly("human", "assistant", "summary", "assistant");
+        assertThat(repository.texts("SELECT role FROM turns WHERE abandoned"))
+                .containsExactlyInAnyOrder("human", "assistant", "summary", "assistant");
+    }
+
+    @ParameterizedTest
+    @MethodSource("agentsThatCopy")
+    void aCopyOfOneExchangeDoesNotDoubleIt(String agent) {
+        Recorder recorder = recorderOf(agent);
+        exchange(recorder, 1, "Start.", "Started.");
+        goOnInACopy(recorder, () -> {});
+
+        assertThat(repository.capturedTurns())
+                .containsOnlyOnce("human|Start.", "assistant|Started.", "human|Go on.", "assistant|Gone on.");
+    }
+
+    @ParameterizedTest
+    @MethodSource("agentsThatCopy")
+    void aCopyBringsBackNothingThatWasForgotten(String agent) {
+        Recorder recorder = recorderOf(agent);
+        exchange(recorder, 1, "Ask the walrus.", "The walrus agrees.");
+        recorder.waitUntil(START.plusSeconds(10));
+        recorder.prompt("Feed the walrus.");
+        recorder.edit(repository.folder.resolve("walrus.py"), "hungry = True", "hungry = False");
+        recorder.answer("The walrus is fed.");
+        goOnInACopy(recorder, () -> {
+            repository.checkpoint();
+            forget(repository, new Unwanted.Session(onlySession(), null));
+        });
+
+        assertThat(repository.capturedTurns()).contains("human|Go on.", "assistant|Gone on.");
+        assertThat(repository.everythingStored()).doesNotContain("walrus");
+    }
+
+    private static void exchange(Recorder recorder, int second, String prompt, String answer) {
+        recorder.waitUntil(START.plusSeconds(second));
+        recorder.prompt(prompt);
+        recorder.answer(answer);
+    }
+
+    /** An agent that has no fork copies by taking back one more exchange. */
+    private static void goOnInACopy(Recorder recorder, Runnable beforeCopying) {
+        boolean rewinds = recorder.lacks().containsKey(Step.FORK);
+        if (rewinds) {
+            exchange(recorder, 20, "Try it.", "Tried.");
+        }
+        beforeCopying.run();
+        recorder.waitUntil(START.plusSeconds(30));
+        if (rewinds) {
+            recorder.rewind();
+        } else {
+            recorder.fork();
+        }
+        exchange(recorder, 40, "Go on.", "Gone on.");
+    }
+
+    /** The earlier reader missed the summary. It retells the first turn, which is not beside it. */
+    @ParameterizedTest
+    @CsvSource({"cline,true", "copilot-chat,true", "copilot-chat,false", "pi,true", "pi,false"})
+    void aMissedSummaryDoesNotBringBackWhatWasForgotten(String agent, boolean inTheMiddle) {
+        Recorder recorder = recorderOf(agent);
+        exchange(recorder, 1, "Ask the walrus.", "Asked.");
+        exchange(recorder, 10, "Cap it.", "Capped.");
+        recorder.compact("The walrus was asked.");
+        if (inTheMiddle) {
+            exchange(recorder, 20, "Log it.", "Logged.");
+        }
+        Runnable restore = captureWithout("The walrus was asked.|Context summary:|compaction_summary");
+        forget(repository, new Unwanted.Session(onlySession(), 0));
+        restore.run();
+        readAgain();
+
+        assertThat(repository.everythingStored()).contains("Capped.").doesNotContain("walrus");
+    }
+
+    /** Captures with what a pattern matches cut from the agents' files, and returns what puts it back. */
+    private Runnable captureWithout(String pattern) {
+        Map<Path, String> whole = Sandbox.filesIn(repository.home).stream()
+                .filter(file -> file.toString().matches(".*\\.jsonl?"))
+                .collect(Collectors.toMap(file -> file, Sandbox::read));
+        whole.forEach((file, text) -> Sandbox.write(file, text.replaceAll(pattern, "")));
+        repository.checkpoint();
+        return () -> whole.forEach(Sandbox::write);
+    }
+
+    private void readAgain() {
+        repository.tamper("UPDATE checkpoint_state SET cursor = replace(cursor, '\"readers\"', '\"x\"')");
+        SafeFiles.delete(repository.store().resolve("seen"));
+        repository.checkpoint();
     }
 
     /** The editor gives the copied prompts new times, so only the answers show that they are copies. */

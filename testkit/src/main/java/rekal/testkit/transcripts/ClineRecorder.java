@@ -31,7 +31,9 @@ final class ClineRecorder extends Recorder {
     @Override
     public void prompt(String text, String injected) {
         lastPrompt = messages.size();
-        user(List.of(textBlock(typed(text)), json("{'type':'file','path':'notes.md','content':?}", injected)));
+        user(List.of(
+                textBlock(typed("<mode_notice>" + injected + "</mode_notice>\n" + text)),
+                json("{'type':'file','path':'notes.md','content':?}", injected)));
     }
 
     private static String typed(String text) {

@@ -22,6 +22,7 @@ final class CopilotChatRecorder extends Recorder {
         String text;
         long millis;
         int tokens;
+        boolean isSaved;
 
         Object result() {
             return json("{'metadata':?}", metadata);
@@ -56,6 +57,7 @@ final class CopilotChatRecorder extends Recorder {
         requests.add(request);
     }
 
+    /** A saved chat keeps what the model got apart from what was typed. */
     @Override
     public void prompt(String text, String injected) {
         prompt(text);
@@ -67,6 +69,10 @@ final class CopilotChatRecorder extends Recorder {
     public void answer(String text) {
         round(text, List.of());
         requests.getLast().parts.add(json("{'value':?}", text));
+        if (requests.getLast().isSaved) {
+            add(json("{'kind':2,'k':['requests'],'i':?}", requests.size() - 1));
+        }
+        requests.getLast().isSaved = true;
         add(json("{'kind':2,'k':['requests'],'v':[?]}", requests.getLast().saved()));
     }
 

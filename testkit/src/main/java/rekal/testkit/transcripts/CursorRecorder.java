@@ -32,6 +32,7 @@ final class CursorRecorder extends Recorder {
         bubbles.add(new Bubble(tick(), 1, text, "cursorRules", List.of()));
     }
 
+    /** The database keeps it beside the prompt. Only the transcripts have both in one text. */
     @Override
     public void prompt(String text, String injected) {
         lastPrompt = bubbles.size();

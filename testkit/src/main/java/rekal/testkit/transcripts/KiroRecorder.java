@@ -20,7 +20,8 @@ final class KiroRecorder extends Recorder {
     public Map<Step, String> lacks() {
         return Map.of(
                 Step.INJECTED_BLOCK, "the log has no steering files or other context",
-                Step.QUESTION, "the command has no tool for it");
+                Step.QUESTION, "the command has no tool for it",
+                Step.FORK, "it has none: only a rewind copies a session");
     }
 
     @Override
@@ -52,19 +53,13 @@ final class KiroRecorder extends Recorder {
     @Override
     public void rewind() {
         cut(entries, lastPrompt);
-        fork();
+        original = session;
+        startSession();
     }
 
     @Override
     public boolean rewindsIntoANewSession() {
         return true;
-    }
-
-    /** It is a rewind to the last exchange. */
-    @Override
-    public void fork() {
-        original = session;
-        startSession();
     }
 
     @Override
