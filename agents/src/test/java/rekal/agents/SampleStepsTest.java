@@ -26,7 +26,11 @@ import rekal.testkit.Sandbox;
 import rekal.testkit.SupportTable;
 import rekal.testkit.transcripts.Step;
 
-/** Where the manual says that a step was proven on real samples, a public transcript of that agent must show it. */
+/**
+ * Where the manual says that a step was proven on real samples, a public transcript of that agent must show it. An agent is skipped if
+ * the folder of public transcripts has none of it. To check one, put its files in {@code transcripts/AGENT} there and list them in {@code
+ * SOURCES.tsv}.
+ */
 class SampleStepsTest {
     /** By agent, a mark in what it adds to a prompt. */
     private static final Map<String, String> INJECTED = Map.of(
@@ -40,15 +44,20 @@ class SampleStepsTest {
     /** By its key, the session in which a prompt was first seen. */
     private final Map<UUID, String> firstSessions = new HashMap<>();
 
-    static Set<String> agents() {
-        return SupportTable.read().keySet();
+    static List<String> agents() {
+        return SupportTable.read().entrySet().stream()
+                .filter(row -> row.getValue().containsValue(SupportTable.SAMPLES))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     @ParameterizedTest
     @MethodSource("agents")
     void aSampleShowsEachStepThatTheManualNames(String agent) throws IOException {
         Path transcripts = Sandbox.shared().resolve("transcripts");
-        assumeTrue(Files.isDirectory(transcripts.resolve(agent)), "no public transcripts of " + agent);
+        assumeTrue(
+                Files.isDirectory(transcripts.resolve(agent)),
+                "the manual's samples of " + agent + " are not checked: there is no " + transcripts.resolve(agent));
         Set<Step> shown = EnumSet.noneOf(Step.class);
         for (Path file : realSamples(transcripts, agent)) {
             List<Event> read = new ArrayList<>();
