@@ -23,7 +23,7 @@ final class GeminiRecorder extends Recorder {
 
     @Override
     public Map<Step, String> lacks() {
-        return Map.of(Step.FORK, "it has none: a saved chat is resumed within the running session");
+        return Map.of();
     }
 
     @Override
@@ -81,6 +81,21 @@ final class GeminiRecorder extends Recorder {
     @Override
     public void rewind() {
         add(json("{'$rewindTo':?}", lastPromptId));
+        cut(history, history.indexOf(lastPromptId));
+    }
+
+    /** As {@code --session-file} does: the messages that still count, under their own ids, after a notice. */
+    @Override
+    public void fork() {
+        List<Object> copied = history.stream()
+                .flatMap(id -> records.reversed().stream()
+                        .filter(record -> record.toString().startsWith("{\"id\":\"" + id))
+                        .limit(1))
+                .toList();
+        startSession();
+        records.clear();
+        records.add(json("{'id':'import-1','type':'info','content':'Imported session from a.jsonl','timestamp':?}", began));
+        copied.forEach(this::add);
     }
 
     /** The last exchange is kept, and written again under new ids. */
@@ -90,7 +105,7 @@ final class GeminiRecorder extends Recorder {
         history.clear();
         said("user", "<state_snapshot>\n" + summary + "\n</state_snapshot>");
         said("gemini", "Got it. Thanks for the additional context!");
-        said("user", lastPrompt);
+        lastPromptId = said("user", lastPrompt);
         said("gemini", lastAnswer);
         add(json("{'$patch':{'removeIds':?}}", removed));
     }
