@@ -41,8 +41,9 @@ final class Renaming {
             Pattern.compile("\"(?:text|content|message|prompt|data|payload|parts|response)\": ?(?=[\"\\[{])");
 
     /** What starts a line of a text, and tells whose the line is or what it does. */
-    private static final Pattern MARK = Pattern.compile("(?m)^(?:#+ aider chat started|#### |> Applied edit to |> |```|<{7} \\w+|={7}$"
-            + "|>{7} \\w+|\\*{3} \\w+ \\w+|@@|\\+{3} |[a-z]+:$|\\[[\\w ]+](?: \\w+$)?| {2}\\w+:|</?user_query>)");
+    private static final Pattern MARK = Pattern.compile(
+            "(?m)^(?:#+ aider chat started|#### |> Applied edit to |> |```|<{7} \\w+|={7}$"
+                    + "|>{7} \\w+|\\*{3} \\w+ \\w+|@@|\\+{3} |[a-z]+:$|\\[[\\w ]+](?: \\w+$)?| {2}\\w+:|</?user_query>)");
 
     private record Reading(List<String> content, List<String> alarms) {}
 
@@ -149,7 +150,8 @@ final class Renaming {
         Map<UUID, String> content = new HashMap<>();
         List<String> alarms = new ArrayList<>();
         for (Findings.Found transcript : transcripts) {
-            Position end = agent.read(transcript, Position.START, event -> note(event, isText(transcript.path()), content));
+            Position end =
+                    agent.read(transcript, Position.START, event -> note(event, isText(transcript.path()), content));
             if (end.isUnknown()) {
                 alarms.add("nothing is recognised");
             }

@@ -65,7 +65,8 @@ public final class Aider implements Agent {
 
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        // A history does not name its project, so one outside the work tree could be any project's. So could a committed link.
+        // A history does not name its project, so one outside the work tree could be any project's. So could a
+        // committed link.
         FolderTable.paths(SOURCE, new Environment(folder, Map.of("HOME", folder.toString())).with(variables)).stream()
                 .filter(file -> Folders.liesIn(file, folder))
                 .forEach(file -> findings.add(file, folder.toString()));

@@ -24,8 +24,8 @@ record ReplyParser(String prose, Map<String, Written> edits) {
     private static final Pattern ANY_MARKER = Pattern.compile("\\s*(?:<{5,9}|>{5,9}) \\S.*");
 
     /** Aider's format "patch", with or without a fence. */
-    private static final Pattern PATCH =
-            Pattern.compile("(?ms)(?:^`{3,}\\w*\\n)?^\\*\\*\\* Begin Patch$.*?(?:^\\*\\*\\* End Patch$(?:\\n`{3,}$)?|\\z)");
+    private static final Pattern PATCH = Pattern.compile(
+            "(?ms)(?:^`{3,}\\w*\\n)?^\\*\\*\\* Begin Patch$.*?(?:^\\*\\*\\* End Patch$(?:\\n`{3,}$)?|\\z)");
 
     private static final Pattern THINKING = Pattern.compile("\\A\\s*<(thinking-content-\\w+)>");
 
@@ -36,7 +36,13 @@ record ReplyParser(String prose, Map<String, Written> edits) {
         Map<String, Written> edits = new HashMap<>();
         Matcher patch = PATCH.matcher(said);
         // A patch in the middle of a fenced block is only a file's content.
-        if (patch.find() && said.substring(0, patch.start()).lines().filter(line -> line.startsWith("```")).count() % 2 == 0) {
+        if (patch.find()
+                && said.substring(0, patch.start())
+                                        .lines()
+                                        .filter(line -> line.startsWith("```"))
+                                        .count()
+                                % 2
+                        == 0) {
             ApplyPatch.edits(said, "").forEach(edit -> edits.put(String.valueOf(edit.path()), edit.written()));
             said = edits.isEmpty() ? said : patch.replaceAll("");
         }

@@ -74,10 +74,12 @@ final class CodexCalls {
     /** What a call tells or asks the person while the work goes on. Any answer comes later, as a prompt. */
     private static String saidWithoutWaiting(Json item) {
         return switch (item.text("name")) {
-            case "send_message_to_user_async" -> Tools.parsed(item.get("arguments")).text("message");
+            case "send_message_to_user_async" ->
+                Tools.parsed(item.get("arguments")).text("message");
             case "request_user_input_async" -> {
                 List<String> lines = new ArrayList<>();
-                for (Json question : Tools.parsed(item.get("arguments")).get("questions").items()) {
+                for (Json question :
+                        Tools.parsed(item.get("arguments")).get("questions").items()) {
                     lines.add(question.text("title"));
                     question.get("options").texts().forEach(option -> lines.add("- " + option));
                 }

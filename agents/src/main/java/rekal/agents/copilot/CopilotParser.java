@@ -67,7 +67,8 @@ final class CopilotParser implements RecordParser {
 
     @Override
     public Object state() {
-        return tracker.state("totals", totals, "model", model, "counted", counted, "start", startMillis, "tree", tree.state());
+        return tracker.state(
+                "totals", totals, "model", model, "counted", counted, "start", startMillis, "tree", tree.state());
     }
 
     @Override

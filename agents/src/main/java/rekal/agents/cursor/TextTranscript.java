@@ -99,7 +99,8 @@ final class TextTranscript {
         }
         Map<String, String> arguments = new LinkedHashMap<>();
         values.forEach((key, text) -> arguments.put(
-                key, FOLLOWERS.containsKey(key) ? text.toString() : text.toString().strip()));
+                key,
+                FOLLOWERS.containsKey(key) ? text.toString() : text.toString().strip()));
         arguments.computeIfPresent("path", (_, path) -> path.split("\n", 2)[0]);
         return arguments;
     }

@@ -66,7 +66,8 @@ final class TranscriptParser implements RecordParser {
     @Override
     public RecordCounts.Kind kindOf(Json record) {
         return RecordCounts.Kind.of(
-                isMessage(record) || TextTranscript.SPEAKER.matcher(record.text()).find(),
+                isMessage(record)
+                        || TextTranscript.SPEAKER.matcher(record.text()).find(),
                 record.text("type").equals("turn_ended"));
     }
 

@@ -21,7 +21,8 @@ public record Ancestor(String folder, Instant left) {
      *
      * @param original the path of the session that it was forked from, which may be relative to the folder that holds it
      */
-    public record Header(String folder, String original, @Nullable Instant forked) {}
+    public record Header(
+            String folder, String original, @Nullable Instant forked) {}
 
     /** The ancestors of the session at a path, as far back as they still exist. */
     public static List<Ancestor> of(Path session, Header header, Function<Path, Header> headers) {

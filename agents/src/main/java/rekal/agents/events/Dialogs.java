@@ -87,8 +87,10 @@ public final class Dialogs {
 
     /** Answers in the form that {@link #ended} takes. Absent if all are blank. */
     public static Json answers(List<String> texts) {
-        List<String> said =
-                texts.stream().map(String::strip).filter(text -> !text.isEmpty()).toList();
+        List<String> said = texts.stream()
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .toList();
         return said.isEmpty() ? Json.ABSENT : new Json(said);
     }
 

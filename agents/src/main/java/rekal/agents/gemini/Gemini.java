@@ -94,7 +94,8 @@ public final class Gemini implements Agent {
             return PathTracker.readLog(file, from, Coverage.SOME, parsers::apply, sink);
         }
         PathTracker path = new PathTracker(sink);
-        Position end = WholeRecords.ofJson(file, from, state -> parsers.apply(state, path).ofWholeChat());
+        Position end = WholeRecords.ofJson(
+                file, from, state -> parsers.apply(state, path).ofWholeChat());
         // A chat that is resumed goes on in a log, and this file stays behind.
         if (Files.notExists(file.resolveSibling(file.getFileName() + "l"))) {
             path.tell(Coverage.RECENT);

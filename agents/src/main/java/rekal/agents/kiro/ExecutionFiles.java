@@ -60,7 +60,9 @@ final class ExecutionFiles {
     /** When the last of the logs that these sessions name was written. */
     Instant lastWrittenFor(List<Path> sessions) {
         List<String> names = sessions.stream()
-                .flatMap(session -> ID.matcher(WholeRecords.jsonOrAbsent(session).toString()).results())
+                .flatMap(
+                        session -> ID.matcher(WholeRecords.jsonOrAbsent(session).toString())
+                                .results())
                 .map(id -> hashed(id.group(1)))
                 .toList();
         return newest(folders().flatMap(folder -> names.stream().map(folder.resolve(LOGS)::resolve)));

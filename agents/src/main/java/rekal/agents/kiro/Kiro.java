@@ -82,8 +82,8 @@ public final class Kiro implements Agent {
                 findings.files().subList(first, findings.files().size());
         ExecutionFiles executions = new ExecutionFiles(workspace, launch);
         Instant added = executions.lastAdded();
-        Predicate<Findings.Found> isLatest = found ->
-                Instant.EPOCH.plusNanos(found.stamp().modifiedNanos()).isAfter(added.minus(LONGEST_EXECUTION));
+        Predicate<Findings.Found> isLatest =
+                found -> Instant.EPOCH.plusNanos(found.stamp().modifiedNanos()).isAfter(added.minus(LONGEST_EXECUTION));
         // A log that grows leaves its folder's time as it is. Once none can be growing, the stamps change a last time.
         List<Path> running = added.plus(LONGEST_EXECUTION).isAfter(Instant.now())
                 ? sessions.stream().filter(isLatest).map(Findings.Found::path).toList()

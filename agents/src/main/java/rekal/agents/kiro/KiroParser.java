@@ -89,7 +89,8 @@ final class KiroParser implements RecordParser {
         tracker.launch(false);
         // A rewind copies a session's start, and may copy its title. Both may have been forgotten there.
         if (!description.text("session_created_reason").equalsIgnoreCase("rewind")) {
-            tracker.title(TitleKind.GENERATED, (record.get("history").isPresent() ? record : description).text("title"));
+            tracker.title(
+                    TitleKind.GENERATED, (record.get("history").isPresent() ? record : description).text("title"));
         } else if (entries == 0) {
             tracker.forkedAt(Fields.time(description.get("created_at")));
         }
@@ -229,7 +230,10 @@ final class KiroParser implements RecordParser {
                         Fields.content(payload.get("content")));
             case "user" -> {
                 // Kiro writes some prompts itself, such as the one that goes on after too long an answer.
-                if (payload.get("_meta").get("kiro").text("syntheticUserMessageReason").isEmpty()) {
+                if (payload.get("_meta")
+                        .get("kiro")
+                        .text("syntheticUserMessageReason")
+                        .isEmpty()) {
                     tracker.turn(id, Role.HUMAN, Fields.content(payload.get("content")));
                 }
             }

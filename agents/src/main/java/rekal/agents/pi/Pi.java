@@ -34,9 +34,8 @@ public final class Pi implements Agent {
         Path own = FolderTable.paths("pi-home", environment).getFirst();
         Path project = environment.folder();
         return Agent.super.folders(environment).stream()
-                .filter(folder -> folder.startsWith(own)
-                        || !folder.startsWith(project)
-                        || Folders.liesIn(folder, project))
+                .filter(folder ->
+                        folder.startsWith(own) || !folder.startsWith(project) || Folders.liesIn(folder, project))
                 .toList();
     }
 
@@ -80,7 +79,11 @@ public final class Pi implements Agent {
         // The name is a time and the id, so a session keeps its id if its first line is damaged.
         String id = Folders.stem(transcript.path()).replaceFirst("^[^_]*_", "");
         return PathTracker.readLog(
-                transcript.path(), from, Coverage.SOME, (state, path) -> new PiParser(id, transcript.path(), state, path), sink);
+                transcript.path(),
+                from,
+                Coverage.SOME,
+                (state, path) -> new PiParser(id, transcript.path(), state, path),
+                sink);
     }
 
     @Override

@@ -74,7 +74,8 @@ class AiderTest extends ReaderTestCase {
 
     @Test
     void theRestOfANoticeIsNoAnswer() throws IOException {
-        Events events = importText(RUN + "> aider --message Go\n\non --set-env swordfish  \n> Aider v0.86.2  \n\n" + ANSWERED);
+        Events events =
+                importText(RUN + "> aider --message Go\n\non --set-env swordfish  \n> Aider v0.86.2  \n\n" + ANSWERED);
 
         assertThat(events.turns()).containsExactly("human|Go", "assistant|Done.");
         assertThat(events.problems()).isEmpty();

@@ -30,7 +30,8 @@ class CodexTest extends ReaderTestCase {
 
     @Test
     void aSummaryIsNotAlsoAnAnswer() {
-        CodexRollout rollout = fixtures.codex().meta().turn().exchange("Go", "Done").turn();
+        CodexRollout rollout =
+                fixtures.codex().meta().turn().exchange("Go", "Done").turn();
         fixtures.append(rollout.file, """
                 {'type':'response_item','metadata':{'compaction_output':true},'payload':{'type':'message','role':'assistant','content':[{'type':'output_text','text':'All is done.'}]}}
                 {'type':'compacted','payload':{'message':'In short: All is done.'}}
@@ -51,7 +52,8 @@ class CodexTest extends ReaderTestCase {
                 .function("request_user_input_async", object("questions", questions), "{}");
 
         assertThat(read().turns())
-                .containsExactly("human|Go", "assistant|The disk is full.", "assistant|Which store?\n- SQLite\nBy when?");
+                .containsExactly(
+                        "human|Go", "assistant|The disk is full.", "assistant|Which store?\n- SQLite\nBy when?");
     }
 
     @Test

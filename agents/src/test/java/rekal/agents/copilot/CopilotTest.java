@@ -38,7 +38,8 @@ class CopilotTest extends ReaderTestCase {
 
     @Test
     void whatAHookAddsToAnOutputHidesNoFailureAndIsNoAnswer() {
-        String guidance = "\\n\\nTool \\\"x\\\" succeeded. Additional guidance from postToolUse hooks:\\nMind the tests";
+        String guidance =
+                "\\n\\nTool \\\"x\\\" succeeded. Additional guidance from postToolUse hooks:\\nMind the tests";
         copilot("""
                 {'type':'tool.execution_start','id':'1','data':{'toolCallId':'a','toolName':'bash','arguments':{'command':'make'}}}
                 {'type':'tool.execution_complete','id':'2','data':{'toolCallId':'a','success':true,'result':{'content':'no rule\\n<exited with exit code 2>MORE'}}}

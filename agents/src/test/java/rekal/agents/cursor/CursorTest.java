@@ -52,7 +52,8 @@ class CursorTest extends ReaderTestCase {
     void answersHaveTheLabelsOfTheirOwnQuestionsAndWhatWasTyped() throws IOException {
         String options = "'options':[{'id':'a','label':'%s'},{'id':'b','label':'%s'}]";
 
-        Events events = importText(fixtures.fill("""
+        Events events = importText(
+                fixtures.fill("""
                 {'data':{'composerId':'c'},'bubbles':[{'type':2,'toolFormerData':{'name':'ask_question','status':'completed',
                 'params':{'questions':[{'id':'1','prompt':'Where?',%s},{'id':'2','prompt':'When?',%s},{'id':'3','prompt':'Why?'}]},
                 'result':{'answers':[{'questionId':'2','selectedOptionIds':['a','b'],'freeformText':''},

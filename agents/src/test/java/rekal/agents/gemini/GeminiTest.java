@@ -150,7 +150,8 @@ class GeminiTest extends ReaderTestCase {
     @Test
     void aChatWhoseMessagesAreUnderAnotherKeyIsOfAnUnknownFormat() throws IOException {
         Path file = fixtures.write(
-                ".gemini/tmp/repo/chats/session-1.json", "{'sessionId':'g','turns':[{'type':'user','content':'Cap it'}]}");
+                ".gemini/tmp/repo/chats/session-1.json",
+                "{'sessionId':'g','turns':[{'type':'user','content':'Cap it'}]}");
         Findings findings = new Findings();
         findings.add(file, "");
 

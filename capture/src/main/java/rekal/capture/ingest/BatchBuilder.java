@@ -274,7 +274,8 @@ final class BatchBuilder {
         if (title.kind() == TitleKind.CUSTOM && !mayBeOld) {
             session.title(title.kind(), title.text());
         } else {
-            session.titleUnlessATurnIsLost(title.kind(), title.text(), context.scrubber().forgotten());
+            session.titleUnlessATurnIsLost(
+                    title.kind(), title.text(), context.scrubber().forgotten());
         }
         return true;
     }
@@ -408,7 +409,11 @@ final class BatchBuilder {
         context.leafTitles().entrySet().removeIf(title -> {
             String holder = known.sessionOf(title.getKey());
             if (holder != null) {
-                sessions.byId(holder).titleUnlessATurnIsLost(TitleKind.SUMMARY, title.getValue(), context.scrubber().forgotten());
+                sessions.byId(holder)
+                        .titleUnlessATurnIsLost(
+                                TitleKind.SUMMARY,
+                                title.getValue(),
+                                context.scrubber().forgotten());
             }
             return holder != null;
         });

@@ -78,7 +78,9 @@ record CopiedOpening(Set<UUID> matched, Set<UUID> all) {
         if (fork.map(Event.Fork::time).isPresent()) {
             end = afterUntimedCopies(end, lastInherited, events);
             events.subList(0, end).stream()
-                    .filter(event -> event instanceof Event.Turn || event instanceof Event.ToolCall || event instanceof Event.Usage)
+                    .filter(event -> event instanceof Event.Turn
+                            || event instanceof Event.ToolCall
+                            || event instanceof Event.Usage)
                     .filter(event -> timed(event).isEmpty())
                     .forEach(event -> matched.add(event.key()));
         }

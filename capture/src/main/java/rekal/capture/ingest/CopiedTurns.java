@@ -164,7 +164,9 @@ final class CopiedTurns {
     }
 
     private boolean lacksItsOpening(List<Event.Keyed> events) {
-        return oldestTurn(events).filter(turn -> known.textOf(turn.key()) == null).isPresent();
+        return oldestTurn(events)
+                .filter(turn -> known.textOf(turn.key()) == null)
+                .isPresent();
     }
 
     private CopiedOpening openingOf(List<Event.Keyed> events, Optional<Event.Fork> fork, @Nullable String before) {

@@ -25,7 +25,8 @@ final class UnmatchedCopies {
                 addUpToATimedTurn(last, own, copies);
             } else if (event instanceof Event.Fork fork && fork.time() instanceof Instant forked) {
                 List<Event.Keyed> own = eventsOf(fork.session(), events);
-                boolean opensUntimed = !own.isEmpty() && own.getFirst() instanceof Event.Turn first && first.time() == null;
+                boolean opensUntimed =
+                        !own.isEmpty() && own.getFirst() instanceof Event.Turn first && first.time() == null;
                 if (opensUntimed && CopiedOpening.lastTurnBefore(forked.toEpochMilli(), own) < 0) {
                     addUpToATimedTurn(-1, own, copies);
                 }

@@ -237,7 +237,8 @@ public final class Erasure {
 
     /** When a record last lost text in this ledger. */
     public static Optional<Instant> lastTimeOf(Ledger ledger, UUID key) {
-        return Receipt.timeOfLast(ledger, "SELECT batch FROM erasures WHERE record_key IN " + Sql.amongKeys(List.of(key)));
+        return Receipt.timeOfLast(
+                ledger, "SELECT batch FROM erasures WHERE record_key IN " + Sql.amongKeys(List.of(key)));
     }
 
     /** Those of some keys whose records have lost text. */

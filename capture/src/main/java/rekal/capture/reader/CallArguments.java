@@ -8,7 +8,8 @@ import rekal.capture.json.JsonText;
 
 /** Tells by a call's name and arguments whether it writes a file, or has words for the conversation. */
 final class CallArguments {
-    private static final Pattern EDITOR = Pattern.compile("(?:multi|over|re)?(?:edit|write|patch|replace)(?:s|r|or|file)?");
+    private static final Pattern EDITOR =
+            Pattern.compile("(?:multi|over|re)?(?:edit|write|patch|replace)(?:s|r|or|file)?");
     private static final Pattern FILE = Pattern.compile("(?i).*(?:path|(?<!pro)file|file_?name|uri)");
     private static final Pattern LINES = Pattern.compile(
             "(?i)(?:new|replace|code|file)\\w*?(?:str|string|text|content|source|code|lines|edit)|contents?|code|text|lines|diff|patch"

@@ -98,7 +98,8 @@ final class DriftCounts {
     private void noteEditor(String tool) {
         if (editors.size() < MOST && editors.add(tool)) {
             counts.values()
-                    .removeIf(drift -> isSlip(drift.unknown()) && drift.version().equals(version));
+                    .removeIf(
+                            drift -> isSlip(drift.unknown()) && drift.version().equals(version));
         }
     }
 

@@ -104,8 +104,8 @@ public final class ImportFile {
         parser.recordsInText().forEach(counts::count);
         counts.savedIn(Position.START).drift().stream()
                 .filter(Drift::matters)
-                .forEach(drift -> losses.warn("it has what rekal does not read: " + drift.unknown().description() + " ("
-                        + drift.count() + "). Turns or edits may be missing"));
+                .forEach(drift -> losses.warn("it has what rekal does not read: "
+                        + drift.unknown().description() + " (" + drift.count() + "). Turns or edits may be missing"));
         return true;
     }
 

@@ -29,7 +29,10 @@ public record Unknown(Reason reason, String place, String name, String missing) 
 
     /** A name that does not look like a program's may be anyone's text. */
     public Unknown {
-        name = name.isEmpty() || (name.length() <= LONGEST_NAME && NAME.matcher(name).matches()) ? name : "*";
+        name = name.isEmpty()
+                        || (name.length() <= LONGEST_NAME && NAME.matcher(name).matches())
+                ? name
+                : "*";
     }
 
     /** For the eyes of others. People name tools of their own, so an unknown one is masked as a key is. */

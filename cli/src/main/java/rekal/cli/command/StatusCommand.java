@@ -196,8 +196,7 @@ final class StatusCommand extends Action {
 
     /** Names the folders and databases that exist, or else all that were tried. */
     private static String describe(Status.Agent agent, Path home) {
-        List<Path> existing =
-                agent.folders().stream().filter(Files::exists).toList();
+        List<Path> existing = agent.folders().stream().filter(Files::exists).toList();
         String folders = Text.listed(
                 (existing.isEmpty() ? agent.folders() : existing)
                         .stream().map(folder -> shown(folder, home)).toList(),

@@ -55,7 +55,8 @@ final class ConversationFiles {
             lines.add("## [" + each.number("index") + "] " + each.text("role") + timeOf(each)
                     + (each.get("abandoned").isTrue() ? "  (rewound)" : ""));
             lines.add("");
-            Text.safe(CitedTurns.labelled(each.text("content"), each.get("cited").texts()))
+            Text.safe(CitedTurns.labelled(
+                            each.text("content"), each.get("cited").texts()))
                     .lines()
                     .forEach(lines::add);
         }

@@ -7,12 +7,7 @@ import rekal.capture.ledger.StoredTurn;
 
 /** A whole turn. Only {@code show} tells what notes have {@code cited} of one that has no words. */
 record TurnView(
-        int index,
-        String role,
-        String content,
-        @Nullable String ts,
-        boolean abandoned,
-        Optional<List<String>> cited) {
+        int index, String role, String content, @Nullable String ts, boolean abandoned, Optional<List<String>> cited) {
     static TurnView of(StoredTurn turn) {
         return of(turn, Optional.empty());
     }

@@ -110,6 +110,8 @@ class DriftStatusTest extends InRepository {
                         + "<edit file=swordfish.c>swordfish</edit>\n\n> Applied edit to swordfish.c  \n");
 
         assertThat(problems()).singleElement().asString().contains("aider 1.2.0", "the edit block without lines (1)");
-        assertThat(repository.rekal("status", "--shapes").out()).contains("aider 1.2.0").doesNotContain("swordfish");
+        assertThat(repository.rekal("status", "--shapes").out())
+                .contains("aider 1.2.0")
+                .doesNotContain("swordfish");
     }
 }

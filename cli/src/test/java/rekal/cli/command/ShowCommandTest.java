@@ -57,8 +57,8 @@ class ShowCommandTest extends InRepository {
     void whatNotesCiteOfAnExpiredTurnIsAFieldThatOnlyTextLabels() {
         String said = "It retries twelve times, because that spans a day.";
         Timeline timeline = new Timeline(repository);
-        ClaudeTranscript noted =
-                timeline.next(timeline.agentWrites("Retry.java", Timeline.RETRY)).assistant(said);
+        ClaudeTranscript noted = timeline.next(timeline.agentWrites("Retry.java", Timeline.RETRY))
+                .assistant(said);
         timeline.commit("Retry");
         Path prompts = directory.resolve("prompts");
         repository.rekal("notes", "--prompts", prompts.toString(), "HEAD").succeeded();
@@ -74,7 +74,8 @@ class ShowCommandTest extends InRepository {
                     .containsSubsequence("[EXPIRED] Notes cite this of it:", "- " + said);
         }
         assertThat(repository.json("show", noted.id).get("turns").items())
-                .extracting(turn -> turn.text("content"), turn -> turn.get("cited").texts())
+                .extracting(
+                        turn -> turn.text("content"), turn -> turn.get("cited").texts())
                 .containsExactly(tuple("[EXPIRED]", List.of()), tuple("[EXPIRED]", List.of(said)));
     }
 

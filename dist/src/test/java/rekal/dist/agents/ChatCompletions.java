@@ -27,9 +27,13 @@ final class ChatCompletions {
     /** All events of a reply. {@code call} is from {@link #call}, or empty. */
     static String events(Reply reply, String call) {
         String id = reply.id();
-        Map<String, Object> usage = object("prompt_tokens", reply.inputTokens(), "completion_tokens", reply.outputTokens());
+        Map<String, Object> usage =
+                object("prompt_tokens", reply.inputTokens(), "completion_tokens", reply.outputTokens());
         usage.put("total_tokens", reply.inputTokens() + reply.outputTokens());
-        return chunk(id, "delta", object("role", "assistant", "content", reply.step().words()))
+        return chunk(
+                        id,
+                        "delta",
+                        object("role", "assistant", "content", reply.step().words()))
                 + call
                 + chunk(id, "delta", Map.of(), "finish_reason", call.isEmpty() ? "stop" : "tool_calls")
                 + StandIn.event(object("id", id, "choices", List.of(), "usage", usage))

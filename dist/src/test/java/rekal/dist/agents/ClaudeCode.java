@@ -100,7 +100,8 @@ final class ClaudeCode implements WritingAgent {
         String id = reply.id();
         String call = switch (step) {
             case Step.Run run -> toolUse(id, "Bash", object("command", run.command()));
-            case Step.Read read -> toolUse(id, "Read", object("file_path", reply.repository().resolve(read.file())));
+            case Step.Read read ->
+                toolUse(id, "Read", object("file_path", reply.repository().resolve(read.file())));
             case Step.Edit edit ->
                 toolUse(
                         id,
@@ -116,7 +117,10 @@ final class ClaudeCode implements WritingAgent {
             case Step.Ask ask ->
                 toolUse(id, "AskUserQuestion", object("questions", ask.questions("multiSelect", false)));
             case Step.Delegate job ->
-                toolUse(id, "Agent", object("description", "A search", "prompt", job.task(), "run_in_background", false));
+                toolUse(
+                        id,
+                        "Agent",
+                        object("description", "A search", "prompt", job.task(), "run_in_background", false));
             case Step.Finish _, Step.Report _ -> "";
         };
         Map<String, Object> usage = object("input_tokens", reply.inputTokens(), "output_tokens", reply.outputTokens());

@@ -153,9 +153,14 @@ final class Codex implements WritingAgent {
                             *** End Patch
                             """.formatted(edit.file(), edit.oldLine(), edit.newLine()));
             case Step.AskWhy ask -> exec(id, rekalTool() + "__why", object("target", ask.target()));
-            case Step.Ask ask -> function(id, "functions", "request_user_input", object("questions", ask.questions("id", "uploads")));
+            case Step.Ask ask ->
+                function(id, "functions", "request_user_input", object("questions", ask.questions("id", "uploads")));
             case Step.Delegate job ->
-                function(id, "collaboration", "spawn_agent", object("task_name", "search", "message", job.task(), "fork_turns", "none"));
+                function(
+                        id,
+                        "collaboration",
+                        "spawn_agent",
+                        object("task_name", "search", "message", job.task(), "fork_turns", "none"));
             case Step.Finish _, Step.Report _ -> "";
         };
         List<?> content = List.of(object("type", "output_text", "text", step.words()));

@@ -19,15 +19,22 @@ final class CodexConversation implements Conversation {
     }
 
     static Peer startServer(Sandbox sandbox, Path program) {
-        Peer server = new Peer(sandbox, List.of(program.toString(), "app-server"), Peer.Framing.LINES, CodexConversation::hear);
-        server.call("initialize", "clientInfo", object("name", "test", "version", "1"), "capabilities", object("experimentalApi", true));
+        Peer server = new Peer(
+                sandbox, List.of(program.toString(), "app-server"), Peer.Framing.LINES, CodexConversation::hear);
+        server.call(
+                "initialize",
+                "clientInfo",
+                object("name", "test", "version", "1"),
+                "capabilities",
+                object("experimentalApi", true));
         server.send("method", "initialized");
         return server;
     }
 
     @Override
     public void say(Exchange exchange) {
-        Json started = server.call("turn/start", "threadId", thread, "input", List.of(object("type", "text", "text", exchange.prompt())));
+        Json started = server.call(
+                "turn/start", "threadId", thread, "input", List.of(object("type", "text", "text", exchange.prompt())));
         lastTurn = started.get("turn").text("id");
         awaitTurn();
     }
@@ -66,7 +73,8 @@ final class CodexConversation implements Conversation {
 
     private static void hear(Peer server, Json message) {
         if (message.text("method").equals("item/tool/requestUserInput")) {
-            String question = message.get("params").get("questions").items().getFirst().text("id");
+            String question =
+                    message.get("params").get("questions").items().getFirst().text("id");
             server.answer(message, object("answers", object(question, object("answers", List.of(Step.Ask.ANSWER)))));
         }
     }

@@ -89,12 +89,38 @@ final class CopilotCli implements HookedAgent {
             case Step.Run run -> call(id, "bash", "command", run.command(), "description", "Runs a command");
             case Step.Read read -> call(id, "view", "path", reply.repository().resolve(read.file()));
             case Step.Edit edit ->
-                call(id, "edit", "path", reply.repository().resolve(edit.file()), "old_str", edit.oldLine(), "new_str", edit.newLine());
+                call(
+                        id,
+                        "edit",
+                        "path",
+                        reply.repository().resolve(edit.file()),
+                        "old_str",
+                        edit.oldLine(),
+                        "new_str",
+                        edit.newLine());
             case Step.AskWhy ask -> call(id, rekalTool(), "target", ask.target());
             case Step.Ask ask ->
-                call(id, "ask_user", "question", ask.question(), "choices", List.of(Step.Ask.ANSWER, Step.Ask.OTHER_CHOICE));
+                call(
+                        id,
+                        "ask_user",
+                        "question",
+                        ask.question(),
+                        "choices",
+                        List.of(Step.Ask.ANSWER, Step.Ask.OTHER_CHOICE));
             case Step.Delegate job ->
-                call(id, "task", "name", "search", "description", "A search", "prompt", job.task(), "agent_type", "general-purpose", "mode", "sync");
+                call(
+                        id,
+                        "task",
+                        "name",
+                        "search",
+                        "description",
+                        "A search",
+                        "prompt",
+                        job.task(),
+                        "agent_type",
+                        "general-purpose",
+                        "mode",
+                        "sync");
             case Step.Finish _, Step.Report _ -> "";
         };
         return ChatCompletions.events(reply, call);

@@ -62,8 +62,26 @@ final class CopilotCliConversation implements Conversation {
     }
 
     private void open(String method) {
-        server.call(method, "sessionId", session, "workingDirectory", folder, "provider", provider, "model", "scripted", "streaming", true,
-                "requestPermission", true, "requestUserInput", true, "enableConfigDiscovery", true, "enableFileChangeTracking", true);
+        server.call(
+                method,
+                "sessionId",
+                session,
+                "workingDirectory",
+                folder,
+                "provider",
+                provider,
+                "model",
+                "scripted",
+                "streaming",
+                true,
+                "requestPermission",
+                true,
+                "requestUserInput",
+                true,
+                "enableConfigDiscovery",
+                true,
+                "enableFileChangeTracking",
+                true);
     }
 
     private void hear(Peer peer, Json message) {
@@ -72,8 +90,15 @@ final class CopilotCliConversation implements Conversation {
             peer.answer(message, object("answer", Step.Ask.ANSWER, "wasFreeform", false));
         } else if (event.text("type").equals("permission.requested")) {
             String request = event.get("data").text("requestId");
-            peer.send("jsonrpc", "2.0", "id", request, "method", "session.permissions.handlePendingPermissionRequest",
-                    "params", object("sessionId", session, "requestId", request, "result", object("kind", "approve-once")));
+            peer.send(
+                    "jsonrpc",
+                    "2.0",
+                    "id",
+                    request,
+                    "method",
+                    "session.permissions.handlePendingPermissionRequest",
+                    "params",
+                    object("sessionId", session, "requestId", request, "result", object("kind", "approve-once")));
         }
     }
 }

@@ -129,7 +129,13 @@ final class GeminiCliConversation implements Conversation {
     }
 
     private Output tmux(String... arguments) {
-        List<String> command = new ArrayList<>(List.of("tmux", "-u", "-f", "/dev/null", "-S", sandbox.root.resolve("tmux").toString()));
+        List<String> command = new ArrayList<>(List.of(
+                "tmux",
+                "-u",
+                "-f",
+                "/dev/null",
+                "-S",
+                sandbox.root.resolve("tmux").toString()));
         command.addAll(List.of(arguments));
         return sandbox.run(sandbox.folder, command);
     }

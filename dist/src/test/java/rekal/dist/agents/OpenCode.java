@@ -114,7 +114,8 @@ final class OpenCode implements WritingAgent {
         String id = reply.id();
         String call = switch (step) {
             case Step.Run run -> call(id, "bash", "command", run.command(), "description", "Runs a command");
-            case Step.Read read -> call(id, "read", "filePath", reply.repository().resolve(read.file()));
+            case Step.Read read ->
+                call(id, "read", "filePath", reply.repository().resolve(read.file()));
             case Step.Edit edit ->
                 call(
                         id,

@@ -19,7 +19,8 @@ final class OpenCodeConversation implements Conversation {
     /** Every port is free in a new network namespace. */
     private static final String PORT = "4096";
 
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Path instructions;
     private final Process server;
     private String session;
@@ -42,12 +43,19 @@ final class OpenCodeConversation implements Conversation {
         List<Object> parts = new ArrayList<>(List.of(object("type", "text", "text", exchange.prompt())));
         if (lastPrompt.isEmpty()) {
             // OpenCode does not record its instructions, but it does add an attached file's text to the prompt.
-            parts.add(object("type", "file", "mime", "text/plain", "url", instructions.toUri().toString()));
+            parts.add(object(
+                    "type",
+                    "file",
+                    "mime",
+                    "text/plain",
+                    "url",
+                    instructions.toUri().toString()));
         }
         CompletableFuture<Json> answer = post(session + "/message", "parts", parts);
         Waiting.until("OpenCode has answered", () -> {
             for (Json question : send(request("/question")).join().items()) {
-                post("/question/" + question.text("id") + "/reply", "answers", List.of(List.of(Step.Ask.ANSWER))).join();
+                post("/question/" + question.text("id") + "/reply", "answers", List.of(List.of(Step.Ask.ANSWER)))
+                        .join();
             }
             return answer.isDone();
         });
@@ -66,7 +74,8 @@ final class OpenCodeConversation implements Conversation {
 
     @Override
     public void compact() {
-        post(session + "/summarize", "providerID", "stand-in", "modelID", "scripted").join();
+        post(session + "/summarize", "providerID", "stand-in", "modelID", "scripted")
+                .join();
     }
 
     @Override
@@ -83,16 +92,18 @@ final class OpenCodeConversation implements Conversation {
     }
 
     private static HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + PORT + path)).timeout(Waiting.PATIENCE);
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + PORT + path))
+                .timeout(Waiting.PATIENCE);
     }
 
     private CompletableFuture<Json> send(HttpRequest.Builder request) {
-        return client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).thenApply(response -> {
-            System.out.println(response + " " + response.body());
-            if (response.statusCode() != 200) {
-                throw new AssertionError("OpenCode refused: " + response.body());
-            }
-            return JsonText.parse(response.body());
-        });
+        return client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .thenApply(response -> {
+                    System.out.println(response + " " + response.body());
+                    if (response.statusCode() != 200) {
+                        throw new AssertionError("OpenCode refused: " + response.body());
+                    }
+                    return JsonText.parse(response.body());
+                });
     }
 }

@@ -57,7 +57,8 @@ final class Peer implements AutoCloseable {
     void send(Object... namesAndValues) {
         String text = JsonText.write(Json.object(namesAndValues));
         System.out.println("> " + text);
-        String framed = framing == Framing.LINES ? text + "\n" : LENGTH + text.getBytes(UTF_8).length + "\r\n\r\n" + text;
+        String framed =
+                framing == Framing.LINES ? text + "\n" : LENGTH + text.getBytes(UTF_8).length + "\r\n\r\n" + text;
         try {
             process.getOutputStream().write(framed.getBytes(UTF_8));
             process.getOutputStream().flush();

@@ -66,7 +66,8 @@ final class Pi implements RealAgent {
                   "compaction": {"keepRecentTokens": 20}
                 }
                 """);
-        Map<String, Object> provider = object("baseUrl", url + "/v1", "api", "openai-completions", "apiKey", MADE_UP_KEY);
+        Map<String, Object> provider =
+                object("baseUrl", url + "/v1", "api", "openai-completions", "apiKey", MADE_UP_KEY);
         provider.put("models", List.of(object("id", "scripted")));
         RealAgent.set(sandbox.home.resolve(".pi/agent/models.json"), provider, "providers", "stand-in");
     }
@@ -78,7 +79,13 @@ final class Pi implements RealAgent {
             case Step.Run run -> call(id, "bash", "command", run.command());
             case Step.Read read -> call(id, "read", "path", read.file());
             case Step.Edit edit ->
-                call(id, "edit", "path", edit.file(), "edits", List.of(object("oldText", edit.oldLine(), "newText", edit.newLine())));
+                call(
+                        id,
+                        "edit",
+                        "path",
+                        edit.file(),
+                        "edits",
+                        List.of(object("oldText", edit.oldLine(), "newText", edit.newLine())));
             case Step.Finish _ -> "";
             case Step.AskWhy _, Step.Ask _, Step.Delegate _, Step.Report _ ->
                 throw new IllegalArgumentException("Pi has no tool for " + reply.step());

@@ -190,7 +190,8 @@ final class ScriptedSessions {
         // No command runs meanwhile, since one might wake the worker.
         Path log = sandbox.store().resolve("log");
         try {
-            Waiting.until("the worker has called the writer", () -> Sandbox.read(log).contains("notes for "));
+            Waiting.until(
+                    "the worker has called the writer", () -> Sandbox.read(log).contains("notes for "));
         } finally {
             System.out.println(Sandbox.read(log));
         }

@@ -53,9 +53,7 @@ final class StandIn implements AutoCloseable {
     /** Has the agent hold one session, in which it takes these steps. {@code modules} is its {@code node_modules}. */
     void converse(Sandbox sandbox, Path modules, List<String> arguments, List<Step> steps) {
         play(steps, sandbox.folder);
-        Output output = sandbox.run(
-                        agent.program(modules).toString(),
-                        arguments.toArray(String[]::new))
+        Output output = sandbox.run(agent.program(modules).toString(), arguments.toArray(String[]::new))
                 .succeeded();
         System.out.println(output.out() + output.err());
     }
@@ -142,7 +140,8 @@ final class StandIn implements AutoCloseable {
             return free("Ledger work");
         }
         requests.add(request);
-        // A subagent may run beside its parent. Its request has the task without the words that the parent said with it.
+        // A subagent may run beside its parent. Its request has the task without the words that the parent said with
+        // it.
         String text = request.toString();
         for (Step.Delegate job : delegated) {
             if (text.contains(job.task()) && !text.contains(job.words())) {

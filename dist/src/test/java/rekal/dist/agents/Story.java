@@ -32,11 +32,15 @@ final class Story {
 
     static final Exchange WORK = new Exchange(
             "Limit the size of uploads.",
-            List.of(FAILING, new Step.Read("I will read the uploader.", "upload.py"), EDITING, new Step.Finish("The limit is set.")));
+            List.of(
+                    FAILING,
+                    new Step.Read("I will read the uploader.", "upload.py"),
+                    EDITING,
+                    new Step.Finish("The limit is set.")));
     static final Exchange QUESTION =
             new Exchange("Now deal with failed uploads.", List.of(ASKING, new Step.Finish("They will be kept.")));
-    static final Exchange DELEGATION =
-            new Exchange("Who uses the uploader?", List.of(DELEGATING, new Step.Finish("The search is in good hands.")));
+    static final Exchange DELEGATION = new Exchange(
+            "Who uses the uploader?", List.of(DELEGATING, new Step.Finish("The search is in good hands.")));
     static final Exchange TAKEN_BACK = Exchange.of("Think about a queue.", "A queue would need a broker.");
     static final Exchange INSTEAD = Exchange.of("Think about a timer instead.", "A timer needs nothing new.");
     static final Exchange IN_FORK = Exchange.of("What about a log?", "A log would show each batch.");
@@ -87,7 +91,10 @@ final class Story {
                 tell(model, conversation);
             }
             save(TOKENS_SERVED, JsonText.write(tokensOf(model.scriptedReplies())));
-            save(FILES_WITH_INSTRUCTION, sandbox.run("grep", "-rlF", INSTRUCTION, transcripts.toString()).out());
+            save(
+                    FILES_WITH_INSTRUCTION,
+                    sandbox.run("grep", "-rlF", INSTRUCTION, transcripts.toString())
+                            .out());
             sandbox.git("commit", "--message", "Limit uploads", EDITING.file());
             saveLedger(Capture.AFTER_EACH_EXCHANGE);
 
@@ -97,12 +104,17 @@ final class Story {
             saveLedger(Capture.ONLY_AT_THE_END);
         } finally {
             sandbox.run(program, "stop");
-            sandbox.run("cp", "-R", transcripts.toString(), results.resolve("transcripts").toString());
+            sandbox.run(
+                    "cp",
+                    "-R",
+                    transcripts.toString(),
+                    results.resolve("transcripts").toString());
         }
     }
 
     private void setUp(StandIn model) throws IOException {
-        sandbox.variables.put("TMPDIR", Files.createDirectories(sandbox.root.resolve("tmp")).toString());
+        sandbox.variables.put(
+                "TMPDIR", Files.createDirectories(sandbox.root.resolve("tmp")).toString());
         // So that no result depends on the machine's speed.
         sandbox.variables.put("REKAL_HOOK_SECONDS", "60");
         sandbox.commitText("check.sh", "echo '" + ERROR + "' >&2\nexit 1\n");
@@ -157,7 +169,8 @@ final class Story {
 
     private static List<Map<String, Object>> tokensOf(List<Reply> replies) {
         return replies.stream()
-                .map(reply -> Json.object("words", reply.step().words(), "input", reply.inputTokens(), "output", reply.outputTokens()))
+                .map(reply -> Json.object(
+                        "words", reply.step().words(), "input", reply.inputTokens(), "output", reply.outputTokens()))
                 .toList();
     }
 
@@ -169,7 +182,9 @@ final class Story {
         save(capture.fileOf(CALLS), query("SELECT tool, path, cmd_prefix, is_edit, outcome, error FROM tool_calls"));
         save(capture.fileOf(TOKENS), query("""
                 SELECT sum(input_tokens)::BIGINT AS input, sum(output_tokens)::BIGINT AS output FROM token_usage"""));
-        save(capture.fileOf(WHY), sandbox.run(program, "why", EDITING.file() + ":2").out());
+        save(
+                capture.fileOf(WHY),
+                sandbox.run(program, "why", EDITING.file() + ":2").out());
         save(capture.fileOf(STATUS), sandbox.run(program, "status", "--json").out());
     }
 

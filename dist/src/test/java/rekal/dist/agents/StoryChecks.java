@@ -27,7 +27,8 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
         Map<String, String> row = SupportTable.read().getOrDefault(agent.name(), Map.of());
 
         assertThat(row.keySet().stream().filter(column -> SupportTable.AGENT.equals(row.get(column))))
-                .containsExactlyInAnyOrderElementsOf(agent.features().stream().map(Feature::column).toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        agent.features().stream().map(Feature::column).toList());
     }
 
     @ParameterizedTest(name = "{0}, captured {1}")
@@ -58,7 +59,8 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
         List<Json> turns = rows(capture, Story.TURNS);
 
         assertThat(keptExchanges().stream().flatMap(exchange -> exchange.steps().stream()))
-                .allSatisfy(step -> assertThat(only(turns, step.words()).text("role")).isEqualTo("assistant"));
+                .allSatisfy(step ->
+                        assertThat(only(turns, step.words()).text("role")).isEqualTo("assistant"));
         assertThat(turns).extracting(turn -> turn.text("content")).doesNotHaveDuplicates();
     }
 
@@ -76,7 +78,9 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
         for (String kind : List.of("input", "output")) {
             assertThat(rows(capture, Story.TOKENS).getFirst().number(kind))
                     .as("%s tokens", kind)
-                    .isEqualTo(replies.stream().mapToLong(reply -> reply.number(kind)).sum());
+                    .isEqualTo(replies.stream()
+                            .mapToLong(reply -> reply.number(kind))
+                            .sum());
         }
     }
 
@@ -89,18 +93,22 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
     }
 
     private void checkPrompts(List<Json> turns) {
-        List<String> typed = new ArrayList<>(keptExchanges().stream().map(Exchange::prompt).toList());
+        List<String> typed =
+                new ArrayList<>(keptExchanges().stream().map(Exchange::prompt).toList());
         if (agent.features().contains(Feature.QUESTION)) {
             typed.add(Step.Ask.ANSWER);
         }
         assertThat(turns)
-                .filteredOn(turn -> turn.text("role").equals("human") && !turn.get("abandoned").isTrue())
+                .filteredOn(turn -> turn.text("role").equals("human")
+                        && !turn.get("abandoned").isTrue())
                 .extracting(turn -> turn.text("content"))
                 .containsExactlyInAnyOrderElementsOf(typed);
     }
 
     private void checkInjectedBlock(List<Json> turns) {
-        assertThat(read(Story.FILES_WITH_INSTRUCTION)).as("transcripts that have the block").isNotBlank();
+        assertThat(read(Story.FILES_WITH_INSTRUCTION))
+                .as("transcripts that have the block")
+                .isNotBlank();
         assertThat(turns).isNotEmpty().noneMatch(turn -> turn.text("content").contains(Story.INSTRUCTION));
     }
 
@@ -147,7 +155,9 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
     }
 
     private void checkFork(List<Json> turns) {
-        assertThat(read(Story.requestFor(Story.IN_FORK))).as("what the model is told in the fork").contains(Story.WORK.prompt());
+        assertThat(read(Story.requestFor(Story.IN_FORK)))
+                .as("what the model is told in the fork")
+                .contains(Story.WORK.prompt());
         String fork = only(turns, Story.IN_FORK.prompt()).text("session_id");
 
         assertThat(only(turns, Story.WORK.prompt()).text("session_id")).isNotEqualTo(fork);
@@ -158,7 +168,9 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
     }
 
     private void checkCompaction(List<Json> turns) {
-        assertThat(read(Story.requestFor(Story.AFTER_SUMMARY))).as("what the model is told after compaction").contains(Story.SUMMARY);
+        assertThat(read(Story.requestFor(Story.AFTER_SUMMARY)))
+                .as("what the model is told after compaction")
+                .contains(Story.SUMMARY);
         Json summary = only(turns, Story.SUMMARY);
 
         assertThat(summary.text("role")).isEqualTo("summary");
@@ -167,7 +179,9 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
 
     private static void checkSubagent(List<Json> turns) {
         String parent = only(turns, Story.DELEGATION.prompt()).text("session_id");
-        List<Json> children = turns.stream().filter(turn -> turn.text("parent_session_id").equals(parent)).toList();
+        List<Json> children = turns.stream()
+                .filter(turn -> turn.text("parent_session_id").equals(parent))
+                .toList();
 
         assertThat(only(children, Story.DELEGATING.report()).text("role")).isEqualTo("assistant");
         assertThat(children).noneMatch(turn -> turn.text("role").equals("human"));
@@ -182,11 +196,16 @@ abstract class StoryChecks extends WithRealAgent<RealAgent> {
                 Feature.REWIND, Story.INSTEAD,
                 Feature.FORK, Story.IN_FORK,
                 Feature.COMPACTION, Story.AFTER_SUMMARY);
-        return agent.features().stream().filter(exchanges::containsKey).map(exchanges::get).toList();
+        return agent.features().stream()
+                .filter(exchanges::containsKey)
+                .map(exchanges::get)
+                .toList();
     }
 
     private static Json only(List<Json> turns, String words) {
-        List<Json> found = turns.stream().filter(turn -> turn.text("content").contains(words)).toList();
+        List<Json> found = turns.stream()
+                .filter(turn -> turn.text("content").contains(words))
+                .toList();
         assertThat(found).as("turns with: %s", words).hasSize(1);
         return found.getFirst();
     }

@@ -99,7 +99,8 @@ abstract class WithRealAgent<A extends RealAgent> {
     }
 
     private void recordVersion() {
-        Path manifest = installation.resolve("node_modules").resolve(agent.npmPackage()).resolve("package.json");
+        Path manifest =
+                installation.resolve("node_modules").resolve(agent.npmPackage()).resolve("package.json");
         String version = JsonText.parse(Sandbox.read(manifest)).text("version");
         String line = "%s %s (pinned: %s)\n".formatted(agent.npmPackage(), version, agent.pinnedVersion());
         Sandbox.write(installation.resolve("version"), line);

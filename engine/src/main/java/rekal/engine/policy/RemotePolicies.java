@@ -84,7 +84,8 @@ final class RemotePolicies {
     /** Whether a branch has a version that the main one has not merged. Without a common commit, it may. */
     private boolean hasChangedSince(String main, Branch branch, Optional<PolicyBlob> blob) {
         Git.Result common = git.run("merge-base", main, branch.commit());
-        return !common.succeeded() || !blob.equals(PolicyBlob.at(git, common.output().strip()));
+        return !common.succeeded()
+                || !blob.equals(PolicyBlob.at(git, common.output().strip()));
     }
 
     /** What the user has accepted too is met, since a clone's own setting may beat that. */
@@ -144,7 +145,8 @@ final class RemotePolicies {
         List<String> refs =
                 USUAL_NAMES.stream().map(name -> TRACKING + remote + "/" + name).toList();
         Map<String, String[]> found = new HashMap<>();
-        git.require(Stream.concat(
+        git
+                .require(Stream.concat(
                                 Stream.of("for-each-ref", "--format=%(refname) %(objectname) %(symref)"), refs.stream())
                         .toArray(String[]::new))
                 .lines()

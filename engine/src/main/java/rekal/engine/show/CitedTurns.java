@@ -27,7 +27,9 @@ public final class CitedTurns {
 
     /** A turn's content for plain text, with the statements that are cited of it under a label. */
     public static String labelled(String content, List<String> statements) {
-        return statements.isEmpty() ? content : content + " Notes cite this of it:\n- " + String.join("\n- ", statements);
+        return statements.isEmpty()
+                ? content
+                : content + " Notes cite this of it:\n- " + String.join("\n- ", statements);
     }
 
     /** Of the turns with nothing left, only the first of each run stays, and those whose indexes are {@code wanted}. */

@@ -114,7 +114,8 @@ class ForkedSessionsTest extends Scenario {
         Path log = fixtures.write(
                 ".pi/agent/sessions/x/1_" + id + ".jsonl",
                 "{'type':'session','id':'%s','timestamp':'%s','cwd':'$ROOT'%s}\n"
-                        .formatted(id, at(minute), parent.isEmpty() ? "" : ",'parentSession':'1_" + parent + ".jsonl'"));
+                        .formatted(
+                                id, at(minute), parent.isEmpty() ? "" : ",'parentSession':'1_" + parent + ".jsonl'"));
         fixtures.append(log, "{'type':'session_info','name':'%s'}\n".formatted(parent.isEmpty() ? "Walrus" : "Fork"));
         for (Exchange exchange : exchanges) {
             fixtures.append(log, """
@@ -139,7 +140,8 @@ class ForkedSessionsTest extends Scenario {
                 "{'cwd':'$ROOT','started_at':'%s','metadata':{%s}}"
                         .formatted(at(minute), parent.isEmpty() ? "'title':'Walrus'" : fork));
         String messages = Stream.of(exchanges)
-                .map(exchange -> """
+                .map(exchange ->
+                        """
                         {'id':'u%1$d','role':'user','ts':%2$d,'content':'%4$s'},
                         {'id':'a%1$d','role':'assistant','ts':%3$d,'metrics':{'inputTokens':10,'outputTokens':7},'content':[{'type':'text','text':'Done.'},
                         {'type':'tool_use','id':'c%1$d','name':'editor','input':{'path':'a.txt','new_text':'a line'}}]},
@@ -166,7 +168,16 @@ class ForkedSessionsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"opencode,true", "kilo,false", "droid,true", "droid,false", "pi,true", "pi,false", "cline,true", "cline,false"})
+    @CsvSource({
+        "opencode,true",
+        "kilo,false",
+        "droid,true",
+        "droid,false",
+        "pi,true",
+        "pi,false",
+        "cline,true",
+        "cline,false"
+    })
     void forksHoldOnlyWhatTheyAdded(String agent, boolean capturedBetween) {
         Exchange first = new Exchange(0, "Cap it");
         Exchange second = new Exchange(1, "yes");
@@ -252,8 +263,8 @@ class ForkedSessionsTest extends Scenario {
         Path other = repository.newRepository(directory.resolve("other"));
         Sandbox.filesIn(repository.home).stream()
                 .filter(file -> file.toString().matches(".*original\\.jsonl?"))
-                .forEach(file ->
-                        Sandbox.write(file, Sandbox.read(file).replace(repository.folder.toString(), other.toString())));
+                .forEach(file -> Sandbox.write(
+                        file, Sandbox.read(file).replace(repository.folder.toString(), other.toString())));
     }
 
     @ParameterizedTest
@@ -321,8 +332,7 @@ class ForkedSessionsTest extends Scenario {
                             : "";
                     return """
                             {'requestId':'%s%d','timestamp':%d,'message':{'text':'%s'},'response':[{'value':'%4$s done'}],\
-                            'result':{'metadata':{'toolCallRounds':[%s]}}}"""
-                            .formatted(id, index, copied ? created + index : asked, text, rounds);
+                            'result':{'metadata':{'toolCallRounds':[%s]}}}""".formatted(id, index, copied ? created + index : asked, text, rounds);
                 })
                 .collect(Collectors.joining(","));
         return fixtures.write(
@@ -356,7 +366,9 @@ class ForkedSessionsTest extends Scenario {
         repository.checkpoint();
         forget(repository, new Unwanted.Patterns());
 
-        assertThat(prompts()).filteredOn(prompt -> prompt.startsWith("fork|")).noneMatch(prompt -> prompt.contains("Walrus"));
+        assertThat(prompts())
+                .filteredOn(prompt -> prompt.startsWith("fork|"))
+                .noneMatch(prompt -> prompt.contains("Walrus"));
     }
 
     @Test

@@ -36,8 +36,7 @@ class MissedCallsTest extends TeamScenario {
 
     private void message(String fields) {
         timeline.pass(Duration.ofSeconds(10));
-        fixtures.append(
-                log, "{'type':'message','timestamp':'%s','message':{%s}}\n".formatted(timeline.now(), fields));
+        fixtures.append(log, "{'type':'message','timestamp':'%s','message':{%s}}\n".formatted(timeline.now(), fields));
     }
 
     /** A prompt, and an answer whose script writes a file and fails to build it. */
@@ -128,11 +127,12 @@ class MissedCallsTest extends TeamScenario {
         captureAsBefore();
         Erasure erasure = new Erasure();
         Ledger.read(new Store(repository.store()), ledger -> {
-            SealedRows.all(ledger, Table.TURN_RECORDS).stream()
-                    .filter(row -> row.record().epochMillis() <= until.toEpochMilli())
-                    .forEach(row -> erasure.expire(row, row.record()));
-            return erasure;
-        }).apply(new Store(repository.store()));
+                    SealedRows.all(ledger, Table.TURN_RECORDS).stream()
+                            .filter(row -> row.record().epochMillis() <= until.toEpochMilli())
+                            .forEach(row -> erasure.expire(row, row.record()));
+                    return erasure;
+                })
+                .apply(new Store(repository.store()));
         readAgain();
 
         assertThat(repository.everythingStored()).contains("[EXPIRED]").doesNotContain("walrus");

@@ -50,8 +50,9 @@ class NewerReadersTest extends Scenario {
 
         assertThat(repository.texts("SELECT regexp_extract(cursor, '\"readers\":(\\d+)', 1) FROM checkpoint_state"))
                 .map(version -> version + " " + Hashes.key(kinds))
-                .as("the version and a hash of the kinds. If a reader has learnt one since the last release,"
-                        + " raise TranscriptReading.READERS_VERSION, or what it missed never comes back. Then write both here")
+                .as(
+                        "the version and a hash of the kinds. If a reader has learnt one since the last release,"
+                                + " raise TranscriptReading.READERS_VERSION, or what it missed never comes back. Then write both here")
                 .containsExactly("3 c3e98c19-c4ff-1abb-6363-3de506e8a74e");
     }
 
@@ -94,7 +95,8 @@ class NewerReadersTest extends Scenario {
         }
         capturePi(PI + "{'type':'session_info','name':'The walrus'}\n");
 
-        assertThat(repository.rows("SELECT title FROM sessions")).containsExactly(lost ? "Cap the delay" : "The walrus");
+        assertThat(repository.rows("SELECT title FROM sessions"))
+                .containsExactly(lost ? "Cap the delay" : "The walrus");
     }
 
     @Test
@@ -111,6 +113,7 @@ class NewerReadersTest extends Scenario {
         readAgain();
 
         assertThat(repository.rows("SELECT native_id FROM sessions")).containsExactly("sub");
-        assertThat(repository.rows("SELECT content FROM turns ORDER BY turn_index")).containsExactly("Look", "Again");
+        assertThat(repository.rows("SELECT content FROM turns ORDER BY turn_index"))
+                .containsExactly("Look", "Again");
     }
 }

@@ -56,7 +56,8 @@ class ReaderContractTest extends Scenario {
 
     /** Those that fork, or that rewind into a new session. */
     static List<String> agentsThatCopy() {
-        return Stream.concat(agentsThatPlay(Step.FORK).stream(), Stream.of("kiro")).toList();
+        return Stream.concat(agentsThatPlay(Step.FORK).stream(), Stream.of("kiro"))
+                .toList();
     }
 
     private static List<String> agentsThatPlay(Step step) {
@@ -246,8 +247,9 @@ class ReaderContractTest extends Scenario {
         softly.assertThat(conversations("parent_session_id IS NOT NULL OR actor_type <> 'human'"))
                 .as("the subagents' sessions")
                 .isEqualTo(story.subagents());
-        softly.assertThat(repository.texts(
-                        "SELECT content FROM sessions s JOIN turns t ON t.session_id = s.parent_session_id WHERE turn_index = 0"))
+        softly.assertThat(
+                        repository.texts(
+                                "SELECT content FROM sessions s JOIN turns t ON t.session_id = s.parent_session_id WHERE turn_index = 0"))
                 .as("the first prompt of each subagent's parent")
                 .isEqualTo(story.ifPlayed(Step.SUBAGENT, Story.FIRST_PROMPT));
     }
@@ -262,7 +264,8 @@ class ReaderContractTest extends Scenario {
                 .containsExactlyInAnyOrder(Story.FILE + "|ok", Story.ABANDONED_FILE + "|ok");
         softly.assertThat(repository.texts("SELECT line_hash FROM written_lines WHERE path = '" + Story.FILE + "'"))
                 .as("the edit's lines")
-                .containsExactlyInAnyOrderElementsOf(Story.NEW_LINES.lines()
+                .containsExactlyInAnyOrderElementsOf(Story.NEW_LINES
+                        .lines()
                         .map(line -> String.valueOf(Hashes.line(line)))
                         .toList());
         softly.assertThat(repository.texts("""

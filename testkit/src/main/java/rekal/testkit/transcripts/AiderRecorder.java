@@ -17,7 +17,8 @@ final class AiderRecorder extends Recorder {
     AiderRecorder(Fixtures fixtures, Instant start) {
         super(fixtures, start);
         history = fixtures.folder.resolve(".aider.chat.history.md");
-        String started = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").format(start.atZone(ZoneId.systemDefault()));
+        String started =
+                DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").format(start.atZone(ZoneId.systemDefault()));
         Sandbox.append(history, "\n# aider chat started at " + started + "\n\n");
         notice("Aider v0.86.2");
         notice("Model: m with diff edit format");
@@ -42,7 +43,8 @@ final class AiderRecorder extends Recorder {
     @Override
     public void edit(Path file, String before, String after) {
         edited = fixtures.folder.relativize(file).toString();
-        block = "%s\n```text\n<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n```\n\n".formatted(edited, before, after);
+        block = "%s\n```text\n<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n```\n\n"
+                .formatted(edited, before, after);
     }
 
     @Override

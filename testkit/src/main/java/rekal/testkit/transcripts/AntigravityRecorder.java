@@ -33,11 +33,17 @@ final class AntigravityRecorder extends Recorder {
         // The first prompt is listed before its conversation has an id.
         Object listed = json(
                 "{'display':?,'timestamp':?,'workspace':?,'conversationId':?}",
-                text, now().toEpochMilli(), folder, steps.isEmpty() ? null : session);
+                text,
+                now().toEpochMilli(),
+                folder,
+                steps.isEmpty() ? null : session);
         Sandbox.append(fixtures.home.resolve(ROOT + "history.jsonl"), listed + "\n");
         lastPrompt = index;
-        step("USER_EXPLICIT", "USER_INPUT", "<USER_REQUEST>\n" + text
-                + "\n</USER_REQUEST>\n<ADDITIONAL_METADATA>\nThe current local time is: " + now() + ".\n</ADDITIONAL_METADATA>");
+        step(
+                "USER_EXPLICIT",
+                "USER_INPUT",
+                "<USER_REQUEST>\n" + text + "\n</USER_REQUEST>\n<ADDITIONAL_METADATA>\nThe current local time is: "
+                        + now() + ".\n</ADDITIONAL_METADATA>");
     }
 
     @Override
@@ -57,7 +63,8 @@ final class AntigravityRecorder extends Recorder {
                 "replace_file_content",
                 json("{'TargetFile':?,'TargetContent':?,'ReplacementContent':?,'StartLine':1}", file, before, after),
                 "CODE_ACTION",
-                "The following changes were made to: " + file + ".\n[diff_block_start]\n" + hunk(before, after) + "[diff_block_end]");
+                "The following changes were made to: " + file + ".\n[diff_block_start]\n" + hunk(before, after)
+                        + "[diff_block_end]");
     }
 
     @Override
@@ -93,7 +100,11 @@ final class AntigravityRecorder extends Recorder {
     private void step(String source, String type, String content) {
         add(json(
                 "{'step_index':?,'source':?,'type':?,'status':'DONE','created_at':?,'content':?}",
-                index++, source, type, second(), content));
+                index++,
+                source,
+                type,
+                second(),
+                content));
     }
 
     private Instant second() {

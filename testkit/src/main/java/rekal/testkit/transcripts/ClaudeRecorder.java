@@ -33,7 +33,9 @@ final class ClaudeRecorder extends Recorder {
     public void prompt(String text, String injected) {
         beforeLastPrompt = log.last;
         next().human(List.of(textBlock("<system-reminder>\n" + injected + "\n</system-reminder>"), textBlock(text)));
-        next().record("attachment", object("attachment", json("{'type':'hook_additional_context','content':[?]}", injected)));
+        next().record(
+                        "attachment",
+                        object("attachment", json("{'type':'hook_additional_context','content':[?]}", injected)));
     }
 
     @Override
@@ -46,7 +48,8 @@ final class ClaudeRecorder extends Recorder {
         String call = call("Edit", json("{'file_path':?,'old_string':?,'new_string':?}", file, before, after));
         Object patch = json(
                 "{'filePath':?,'structuredPatch':[{'oldStart':1,'newStart':1,'lines':?}]}",
-                file, diffLines(before, after).lines().toList());
+                file,
+                diffLines(before, after).lines().toList());
         next().result(call, "The file " + file + " has been updated successfully.", false, "toolUseResult", patch);
     }
 
@@ -63,7 +66,12 @@ final class ClaudeRecorder extends Recorder {
                 'options':[{'label':?,'description':''},{'label':?,'description':''}]}]""", question, chosen, other);
         String call = call("AskUserQuestion", json("{'questions':?}", questions));
         String output = "User has answered your questions: \"%s\"=\"%s\".".formatted(question, chosen);
-        next().result(call, output, false, "toolUseResult", json("{'questions':?,'answers':{?:?}}", questions, question, chosen));
+        next().result(
+                        call,
+                        output,
+                        false,
+                        "toolUseResult",
+                        json("{'questions':?,'answers':{?:?}}", questions, question, chosen));
     }
 
     @Override
@@ -78,10 +86,16 @@ final class ClaudeRecorder extends Recorder {
 
     @Override
     public void compact(String summary) {
-        next().record("system", object("subtype", "compact_boundary", "logicalParentUuid", log.last), "parentUuid", null);
+        next().record(
+                        "system",
+                        object("subtype", "compact_boundary", "logicalParentUuid", log.last),
+                        "parentUuid",
+                        null);
         next().human(
-                "This session is being continued from a previous conversation that ran out of context.\n\nSummary:\n" + summary,
-                "isCompactSummary", true);
+                        "This session is being continued from a previous conversation that ran out of context.\n\nSummary:\n"
+                                + summary,
+                        "isCompactSummary",
+                        true);
     }
 
     @Override
@@ -90,12 +104,20 @@ final class ClaudeRecorder extends Recorder {
         ClaudeRecorder subagent = new ClaudeRecorder(fixtures, tick());
         subagent.log = log.subagent(subagent.session);
         String id = runSubagent(subagent, task, report);
-        next().result(call, report, false, "toolUseResult", json("{'agentId':?,'usage':{'output_tokens':?}}", id, subagent.outputTokens()));
+        next().result(
+                        call,
+                        report,
+                        false,
+                        "toolUseResult",
+                        json("{'agentId':?,'usage':{'output_tokens':?}}", id, subagent.outputTokens()));
     }
 
     private String call(String tool, Object input) {
         String call = "toolu_" + newId();
-        next().response("msg_" + newId(), spend(), object("type", "tool_use", "id", call, "name", tool, "input", input));
+        next().response(
+                        "msg_" + newId(),
+                        spend(),
+                        object("type", "tool_use", "id", call, "name", tool, "input", input));
         return call;
     }
 

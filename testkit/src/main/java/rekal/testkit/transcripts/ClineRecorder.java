@@ -48,19 +48,26 @@ final class ClineRecorder extends Recorder {
     @Override
     public void edit(Path file, String before, String after) {
         String call = call("editor", json("{'path':?,'old_text':?,'new_text':?}", file, before, after));
-        String diff = "Edited " + file + "\n```diff\n" + prefixed("-1: ", before) + "\n" + prefixed("+1: ", after) + "\n```";
+        String diff =
+                "Edited " + file + "\n```diff\n" + prefixed("-1: ", before) + "\n" + prefixed("+1: ", after) + "\n```";
         result(call, "editor", jsonText("{'query':?,'result':?,'success':true}", "edit:" + file, diff));
     }
 
     @Override
     public void fail(String command, String output) {
         String call = call("run_commands", json("{'commands':[?]}", command));
-        result(call, "run_commands", json("[{'query':?,'result':?,'error':'Command exited with code 2','success':false}]", command, output));
+        result(
+                call,
+                "run_commands",
+                json("[{'query':?,'result':?,'error':'Command exited with code 2','success':false}]", command, output));
     }
 
     @Override
     public void ask(String question, String chosen, String other) {
-        result(call("ask_question", json("{'question':?,'options':[?,?]}", question, chosen, other)), "ask_question", chosen);
+        result(
+                call("ask_question", json("{'question':?,'options':[?,?]}", question, chosen, other)),
+                "ask_question",
+                chosen);
     }
 
     @Override
@@ -86,8 +93,7 @@ final class ClineRecorder extends Recorder {
     public void compact(String text) {
         summary = json("""
                 {'role':'user','content':[?],
-                'metadata':{'kind':'compaction_summary','displayRole':'system','summary':?,'generatedAt':?}}""",
-                textBlock("Context summary:\n\n" + text), text, tick().toEpochMilli());
+                'metadata':{'kind':'compaction_summary','displayRole':'system','summary':?,'generatedAt':?}}""", textBlock("Context summary:\n\n" + text), text, tick().toEpochMilli());
         save();
     }
 
@@ -123,17 +129,29 @@ final class ClineRecorder extends Recorder {
     private void save() {
         String stem = ".cline/data/sessions/" + (parent == null ? session : parent) + "/" + session;
         if (parent != null) {
-            write(stem + ".messages.json", json(
-                    "{'version':1,'agent':'subagent','sessionId':?,'taskType':'subagent_task','messages':?}",
-                    parent + "__" + session, messages));
+            write(
+                    stem + ".messages.json",
+                    json(
+                            "{'version':1,'agent':'subagent','sessionId':?,'taskType':'subagent_task','messages':?}",
+                            parent + "__" + session,
+                            messages));
             return;
         }
-        write(stem + ".json", json(
-                "{'version':1,'session_id':?,'started_at':?,'interactive':true,'cwd':?,'metadata':?}",
-                session, began, folder, metadata));
-        write(stem + ".messages.json", json("{'version':1,'agent':'lead','sessionId':?,'messages':?}", session, messages));
+        write(
+                stem + ".json",
+                json(
+                        "{'version':1,'session_id':?,'started_at':?,'interactive':true,'cwd':?,'metadata':?}",
+                        session,
+                        began,
+                        folder,
+                        metadata));
+        write(
+                stem + ".messages.json",
+                json("{'version':1,'agent':'lead','sessionId':?,'messages':?}", session, messages));
         if (summary != null) {
-            write(stem + ".compaction.json", json("{'version':1,'conversation_id':?,'messages':[?]}", session, summary));
+            write(
+                    stem + ".compaction.json",
+                    json("{'version':1,'conversation_id':?,'messages':[?]}", session, summary));
         }
     }
 }

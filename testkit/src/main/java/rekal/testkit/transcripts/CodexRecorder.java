@@ -34,7 +34,10 @@ final class CodexRecorder extends Recorder {
     public void prompt(String text, String injected) {
         startTurn();
         message("developer", "input_text", "<permissions instructions>\n" + injected + "\n</permissions instructions>");
-        message("user", "input_text", "# AGENTS.md instructions for " + folder + "\n\n<INSTRUCTIONS>\n" + injected + "\n</INSTRUCTIONS>");
+        message(
+                "user",
+                "input_text",
+                "# AGENTS.md instructions for " + folder + "\n\n<INSTRUCTIONS>\n" + injected + "\n</INSTRUCTIONS>");
         typed(text);
     }
 
@@ -63,14 +66,25 @@ final class CodexRecorder extends Recorder {
     @Override
     public void edit(Path file, String before, String after) {
         String call = "call_" + newId();
-        String patch = "*** Begin Patch\n*** Update File: " + file + "\n@@\n" + diffLines(before, after) + "\n*** End Patch\n";
-        add("response_item", json("{'type':'custom_tool_call','name':'apply_patch','call_id':?,'input':?}", call, patch));
-        add("event_msg", json(
-                "{'type':'patch_apply_end','call_id':?,'success':true,'changes':{?:{'type':'update','unified_diff':?}}}",
-                call, file, hunk(before, after)));
-        add("response_item", json(
-                "{'type':'custom_tool_call_output','call_id':?,'output':?}",
-                call, "Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess. Updated the following files:\nM " + file + "\n"));
+        String patch =
+                "*** Begin Patch\n*** Update File: " + file + "\n@@\n" + diffLines(before, after) + "\n*** End Patch\n";
+        add(
+                "response_item",
+                json("{'type':'custom_tool_call','name':'apply_patch','call_id':?,'input':?}", call, patch));
+        add(
+                "event_msg",
+                json(
+                        "{'type':'patch_apply_end','call_id':?,'success':true,'changes':{?:{'type':'update','unified_diff':?}}}",
+                        call,
+                        file,
+                        hunk(before, after)));
+        add(
+                "response_item",
+                json(
+                        "{'type':'custom_tool_call_output','call_id':?,'output':?}",
+                        call,
+                        "Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess. Updated the following files:\nM " + file
+                                + "\n"));
         countTokens();
     }
 
@@ -78,7 +92,8 @@ final class CodexRecorder extends Recorder {
     public void fail(String command, String output) {
         output(
                 call("exec_command", jsonText("{'cmd':?,'workdir':?}", command, folder)),
-                "Chunk ID: 1a2b3c\nWall time: 0.1 seconds\nProcess exited with code 2\nOriginal token count: 5\nOutput:\n" + output + "\n");
+                "Chunk ID: 1a2b3c\nWall time: 0.1 seconds\nProcess exited with code 2\nOriginal token count: 5\nOutput:\n"
+                        + output + "\n");
     }
 
     @Override
@@ -109,8 +124,7 @@ final class CodexRecorder extends Recorder {
     @Override
     public void compact(String summary) {
         add("compacted", json("""
-                {'message':?,'replacement_history':[{'type':'message','role':'user','content':[{'type':'input_text','text':?}]}]}""",
-                summary, summary));
+                {'message':?,'replacement_history':[{'type':'message','role':'user','content':[{'type':'input_text','text':?}]}]}""", summary, summary));
         add("event_msg", json("{'type':'context_compacted'}"));
     }
 
@@ -119,14 +133,24 @@ final class CodexRecorder extends Recorder {
         String call = call("spawn_agent", jsonText("{'message':?}", task));
         String id = runSubagent(new CodexRecorder(fixtures, tick()), task, report);
         output(call, jsonText("{'agent_id':?}", id));
-        message("user", "input_text", "<subagent_notification>\n"
-                + json("{'agent_path':?,'status':{'completed':?}}", id, report) + "\n</subagent_notification>");
+        message(
+                "user",
+                "input_text",
+                "<subagent_notification>\n" + json("{'agent_path':?,'status':{'completed':?}}", id, report)
+                        + "\n</subagent_notification>");
     }
 
     private void header(String original) {
-        Object source = parent == null ? "cli" : json("{'subagent':{'thread_spawn':{'parent_thread_id':?,'depth':1}}}", parent);
-        add("session_meta", json(
-                "{'id':?,'forked_from_id':?,'cwd':?,'source':?,'git':{'branch':'main'}}", session, original, folder, source));
+        Object source =
+                parent == null ? "cli" : json("{'subagent':{'thread_spawn':{'parent_thread_id':?,'depth':1}}}", parent);
+        add(
+                "session_meta",
+                json(
+                        "{'id':?,'forked_from_id':?,'cwd':?,'source':?,'git':{'branch':'main'}}",
+                        session,
+                        original,
+                        folder,
+                        source));
     }
 
     private void message(String role, String type, String text) {
@@ -135,7 +159,9 @@ final class CodexRecorder extends Recorder {
 
     private String call(String tool, String arguments) {
         String call = "call_" + newId();
-        add("response_item", json("{'type':'function_call','name':?,'call_id':?,'arguments':?}", tool, call, arguments));
+        add(
+                "response_item",
+                json("{'type':'function_call','name':?,'call_id':?,'arguments':?}", tool, call, arguments));
         return call;
     }
 
@@ -154,7 +180,10 @@ final class CodexRecorder extends Recorder {
 
     /** A version 7 UUID. */
     private String timeOrderedId() {
-        return new UUID((tick().toEpochMilli() << 16) | 0x7000, UUID.randomUUID().getLeastSignificantBits()).toString();
+        return new UUID(
+                        (tick().toEpochMilli() << 16) | 0x7000,
+                        UUID.randomUUID().getLeastSignificantBits())
+                .toString();
     }
 
     private void add(String type, Object payload) {

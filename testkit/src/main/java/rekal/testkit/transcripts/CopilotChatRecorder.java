@@ -83,7 +83,9 @@ final class CopilotChatRecorder extends Recorder {
                 json("{'filePath':?,'oldString':?,'newString':?}", file, before, after),
                 "The following files were successfully edited:\n" + file,
                 null);
-        requests.getLast().parts.add(json("{'kind':'textEditGroup','uri':{'path':?},'edits':[[{'text':?}]],'done':true}", file, after));
+        requests.getLast()
+                .parts
+                .add(json("{'kind':'textEditGroup','uri':{'path':?},'edits':[[{'text':?}]],'done':true}", file, after));
     }
 
     @Override
@@ -92,20 +94,25 @@ final class CopilotChatRecorder extends Recorder {
                 "run_in_terminal",
                 json("{'command':?}", command),
                 output + "\n\nCommand exited with code 2",
-                json("{'kind':'terminal','commandLine':{'original':?},'terminalCommandState':{'exitCode':2}}", command));
+                json(
+                        "{'kind':'terminal','commandLine':{'original':?},'terminalCommandState':{'exitCode':2}}",
+                        command));
     }
 
     @Override
     public void ask(String question, String chosen, String other) {
         String call = call(
                 "vscode_askQuestions",
-                json("{'questions':[{'header':'Choice','question':?,'options':[{'label':?},{'label':?}]}]}", question, chosen, other),
+                json(
+                        "{'questions':[{'header':'Choice','question':?,'options':[{'label':?},{'label':?}]}]}",
+                        question,
+                        chosen,
+                        other),
                 jsonText("{'answers':{'Choice':{'selected':[?],'freeText':null,'skipped':false}}}", chosen),
                 null);
         requests.getLast().parts.add(json("""
                 {'kind':'questionCarousel','resolveId':?,'isUsed':true,'data':{'q':{'selectedValue':?}},
-                'questions':[{'id':'q','type':'singleSelect','title':'Choice','message':?,'options':[{'label':?},{'label':?}]}]}""",
-                call, chosen, question, chosen, other));
+                'questions':[{'id':'q','type':'singleSelect','title':'Choice','message':?,'options':[{'label':?},{'label':?}]}]}""", call, chosen, question, chosen, other));
     }
 
     @Override
@@ -128,7 +135,10 @@ final class CopilotChatRecorder extends Recorder {
     @Override
     public void compact(String summary) {
         requests.getLast().metadata.put("summaries", json("[{'toolCallRoundId':?,'text':?}]", lastRound, summary));
-        add(json("{'kind':1,'k':['requests',?,'result'],'v':?}", requests.size() - 1, requests.getLast().result()));
+        add(json(
+                "{'kind':1,'k':['requests',?,'result'],'v':?}",
+                requests.size() - 1,
+                requests.getLast().result()));
     }
 
     private String call(String tool, Object arguments, String output, Object shown) {
@@ -144,15 +154,23 @@ final class CopilotChatRecorder extends Recorder {
     private void round(String text, List<?> calls) {
         lastRound = newId();
         requests.getLast().tokens += spend();
-        requests.getLast().rounds.add(
-                json("{'id':?,'response':?,'toolCalls':?,'timestamp':?}", lastRound, text, calls, tick().toEpochMilli()));
+        requests.getLast()
+                .rounds
+                .add(json(
+                        "{'id':?,'response':?,'toolCalls':?,'timestamp':?}",
+                        lastRound,
+                        text,
+                        calls,
+                        tick().toEpochMilli()));
     }
 
     private void startLog() {
         operations.clear();
         operations.add(json(
                 "{'kind':0,'v':{'version':3,'sessionId':?,'creationDate':?,'requests':?}}",
-                session, began.toEpochMilli(), requests.stream().map(Request::saved).toList()));
+                session,
+                began.toEpochMilli(),
+                requests.stream().map(Request::saved).toList()));
     }
 
     private void add(Object operation) {

@@ -33,8 +33,12 @@ final class CopilotRecorder extends Recorder {
     public void prompt(String text, String injected) {
         add("system.message", json("{'role':'system','content':?}", injected));
         lastPrompt = events.size();
-        add("user.message", json(
-                "{'content':?,'transformedContent':?}", text, text + "\n\n<system_reminder>\n" + injected + "\n</system_reminder>"));
+        add(
+                "user.message",
+                json(
+                        "{'content':?,'transformedContent':?}",
+                        text,
+                        text + "\n\n<system_reminder>\n" + injected + "\n</system_reminder>"));
     }
 
     @Override
@@ -44,7 +48,9 @@ final class CopilotRecorder extends Recorder {
 
     @Override
     public void edit(Path file, String before, String after) {
-        result(call("edit", json("{'path':?,'old_str':?,'new_str':?}", file, before, after)), "File " + file + " updated with changes.");
+        result(
+                call("edit", json("{'path':?,'old_str':?,'new_str':?}", file, before, after)),
+                "File " + file + " updated with changes.");
     }
 
     @Override
@@ -54,7 +60,9 @@ final class CopilotRecorder extends Recorder {
 
     @Override
     public void ask(String question, String chosen, String other) {
-        result(call("ask_user", json("{'question':?,'choices':[?,?]}", question, chosen, other)), "User selected: " + chosen);
+        result(
+                call("ask_user", json("{'question':?,'choices':[?,?]}", question, chosen, other)),
+                "User selected: " + chosen);
     }
 
     @Override
@@ -68,13 +76,17 @@ final class CopilotRecorder extends Recorder {
     public void fork() {
         String original = session;
         startSession();
-        add("session.info", json("{'infoType':'fork','message':?}", "Forked from " + original + " as " + session + "."));
+        add(
+                "session.info",
+                json("{'infoType':'fork','message':?}", "Forked from " + original + " as " + session + "."));
     }
 
     @Override
     public void compact(String summary) {
         add("session.compaction_start", json("{'trigger':'manual'}"));
-        add("session.compaction_complete", json("{'success':true,'summaryContent':?}", "<overview>\n" + summary + "\n</overview>"));
+        add(
+                "session.compaction_complete",
+                json("{'success':true,'summaryContent':?}", "<overview>\n" + summary + "\n</overview>"));
     }
 
     @Override
@@ -91,9 +103,14 @@ final class CopilotRecorder extends Recorder {
 
     private String call(String tool, Object arguments) {
         String call = "call_" + newId();
-        add("assistant.message", json(
-                "{'model':'m','content':'','toolRequests':[{'toolCallId':?,'name':?,'arguments':?}],'outputTokens':?}",
-                call, tool, arguments, spend()));
+        add(
+                "assistant.message",
+                json(
+                        "{'model':'m','content':'','toolRequests':[{'toolCallId':?,'name':?,'arguments':?}],'outputTokens':?}",
+                        call,
+                        tool,
+                        arguments,
+                        spend()));
         add("tool.execution_start", json("{'toolCallId':?,'toolName':?,'arguments':?}", call, tool, arguments));
         return call;
     }
@@ -107,7 +124,12 @@ final class CopilotRecorder extends Recorder {
         ids.add(newId());
         events.add(json(
                 "{'type':?,'data':?,'agentId':?,'id':?,'timestamp':?,'parentId':?}",
-                type, data, subagent, ids.getLast(), tick(), follows));
+                type,
+                data,
+                subagent,
+                ids.getLast(),
+                tick(),
+                follows));
         Object start = json("""
                 {'type':'session.start','data':{'sessionId':?,'startTime':?,'context':{'cwd':?,'branch':'main'}},
                 'id':?,'timestamp':?,'parentId':null}""", session, began, folder, startId, began);

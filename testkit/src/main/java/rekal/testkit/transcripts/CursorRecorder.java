@@ -73,8 +73,7 @@ final class CursorRecorder extends Recorder {
         call(
                 "ask_question",
                 jsonText("""
-                        {'title':'Choice','questions':[{'id':'q','prompt':?,'options':[{'id':'a','label':?},{'id':'b','label':?}]}]}""",
-                        question, chosen, other),
+                        {'title':'Choice','questions':[{'id':'q','prompt':?,'options':[{'id':'a','label':?},{'id':'b','label':?}]}]}""", question, chosen, other),
                 jsonText("{'answers':[{'questionId':'q','selectedOptionIds':['a'],'freeformText':''}]}"));
     }
 
@@ -91,12 +90,24 @@ final class CursorRecorder extends Recorder {
     @Override
     public void delegate(String task, String report) {
         subagents.add(runSubagent(new CursorRecorder(fixtures, tick()), task, report));
-        call("task_v2", jsonText("{'description':'Look','prompt':?}", task), jsonText("{'agentId':?}", subagents.getLast()));
+        call(
+                "task_v2",
+                jsonText("{'description':'Look','prompt':?}", task),
+                jsonText("{'agentId':?}", subagents.getLast()));
     }
 
     private void call(String tool, String arguments, String result) {
-        bubbles.add(new Bubble(tick(), 2, "", "toolFormerData", json(
-                "{'toolCallId':?,'status':'completed','name':?,'params':?,'result':?}", "tool_" + newId(), tool, arguments, result)));
+        bubbles.add(new Bubble(
+                tick(),
+                2,
+                "",
+                "toolFormerData",
+                json(
+                        "{'toolCallId':?,'status':'completed','name':?,'params':?,'result':?}",
+                        "tool_" + newId(),
+                        tool,
+                        arguments,
+                        result)));
         save();
     }
 
@@ -106,17 +117,33 @@ final class CursorRecorder extends Recorder {
         for (Bubble bubble : bubbles) {
             String id = session + "-" + bubble.time.toEpochMilli();
             order.add(json("{'bubbleId':?,'type':?}", id, bubble.type));
-            rows.put("cursorDiskKV", "key, value", "bubbleId:" + session + ":" + id, jsonText(
-                    "{'bubbleId':?,'type':?,'createdAt':?,'text':?,'tokenCount':{'inputTokens':0,'outputTokens':0},?:?}",
-                    id, bubble.type, bubble.time, bubble.text, bubble.field, bubble.value));
+            rows.put(
+                    "cursorDiskKV",
+                    "key, value",
+                    "bubbleId:" + session + ":" + id,
+                    jsonText(
+                            "{'bubbleId':?,'type':?,'createdAt':?,'text':?,'tokenCount':{'inputTokens':0,'outputTokens':0},?:?}",
+                            id,
+                            bubble.type,
+                            bubble.time,
+                            bubble.text,
+                            bubble.field,
+                            bubble.value));
         }
-        rows.put("cursorDiskKV", "key, value", "composerData:" + session, jsonText("""
+        rows.put(
+                "cursorDiskKV",
+                "key, value",
+                "composerData:" + session,
+                jsonText("""
                 {'composerId':?,'createdAt':?,'status':'completed','modelConfig':{'modelName':'m'},
                 'fullConversationHeadersOnly':?,'subagentComposerIds':?}""", session, began.toEpochMilli(), order, subagents));
         rows.put(
                 "composerHeaders",
                 "composerId, createdAt, lastUpdatedAt, isSubagent, value",
-                session, began.toEpochMilli(), now().toEpochMilli(), parent == null ? 0 : 1,
+                session,
+                began.toEpochMilli(),
+                now().toEpochMilli(),
+                parent == null ? 0 : 1,
                 jsonText("{'workspaceIdentifier':{'uri':{'fsPath':?}}}", folder));
         rows.write();
     }

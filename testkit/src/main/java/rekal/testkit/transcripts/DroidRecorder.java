@@ -62,8 +62,11 @@ final class DroidRecorder extends Recorder {
 
     @Override
     public void ask(String question, String chosen, String other) {
-        String questionnaire = "1. [question] %s\n[topic] Choice\n[option] %s\n[option] %s".formatted(question, chosen, other);
-        result(call("AskUser", json("{'questionnaire':?}", questionnaire)), "1. [question] " + question + "\n[answer] " + chosen);
+        String questionnaire =
+                "1. [question] %s\n[topic] Choice\n[option] %s\n[option] %s".formatted(question, chosen, other);
+        result(
+                call("AskUser", json("{'questionnaire':?}", questionnaire)),
+                "1. [question] " + question + "\n[answer] " + chosen);
     }
 
     @Override
@@ -89,7 +92,10 @@ final class DroidRecorder extends Recorder {
     public void compact(String summary) {
         add(json(
                 "{'type':'compaction_state','id':?,'timestamp':?,'summaryText':?,'summaryKind':'llm_summary','anchorMessage':{'id':?}}",
-                newId(), tick(), summary, lastMessage));
+                newId(),
+                tick(),
+                summary,
+                lastMessage));
     }
 
     @Override
@@ -121,15 +127,22 @@ final class DroidRecorder extends Recorder {
         lastMessage = newId();
         add(json(
                 "{'type':'message','id':?,'timestamp':?,'message':{'role':?,'content':?},'parentId':?}",
-                lastMessage, tick(), role, blocks, follows));
+                lastMessage,
+                tick(),
+                role,
+                blocks,
+                follows));
     }
 
     private void add(Object record) {
         records.add(record);
-        Map<String, Object> header = object("type", "session_start", "id", session, "title", "New Session", "cwd", folder);
+        Map<String, Object> header =
+                object("type", "session_start", "id", session, "title", "New Session", "cwd", folder);
         header.putAll(origin);
         String stem = ".factory/sessions/" + folder.replace('/', '-') + "/" + session;
         writeLog(stem + ".jsonl", header, records);
-        write(stem + ".settings.json", json("{'model':'m','tokenUsage':{'inputTokens':30,'outputTokens':?}}", sessionTokens));
+        write(
+                stem + ".settings.json",
+                json("{'model':'m','tokenUsage':{'inputTokens':30,'outputTokens':?}}", sessionTokens));
     }
 }

@@ -40,7 +40,9 @@ final class GeminiRecorder extends Recorder {
     public void prompt(String text, String injected) {
         add(json(
                 "{'$set':{'messages':[{'id':?,'timestamp':?,'type':'user','content':[{'text':?}]}]}}",
-                nextId(), tick(), "<session_context>\n" + injected + "\n</session_context>"));
+                nextId(),
+                tick(),
+                "<session_context>\n" + injected + "\n</session_context>"));
         prompt(text);
     }
 
@@ -49,7 +51,10 @@ final class GeminiRecorder extends Recorder {
         lastAnswer = text;
         add(json(
                 "{'id':?,'timestamp':?,'type':'gemini','content':?,'tokens':{'input':30,'output':?},'model':'m'}",
-                nextId(), tick(), text, spend()));
+                nextId(),
+                tick(),
+                text,
+                spend()));
     }
 
     @Override
@@ -66,7 +71,8 @@ final class GeminiRecorder extends Recorder {
         call(
                 "run_shell_command",
                 json("{'command':?}", command),
-                "<untrusted_context>\nOutput: " + output + "\nExit Code: 2\nProcess Group PGID: 42\n</untrusted_context>",
+                "<untrusted_context>\nOutput: " + output
+                        + "\nExit Code: 2\nProcess Group PGID: 42\n</untrusted_context>",
                 output);
     }
 
@@ -94,7 +100,8 @@ final class GeminiRecorder extends Recorder {
                 .toList();
         startSession();
         records.clear();
-        records.add(json("{'id':'import-1','type':'info','content':'Imported session from a.jsonl','timestamp':?}", began));
+        records.add(
+                json("{'id':'import-1','type':'info','content':'Imported session from a.jsonl','timestamp':?}", began));
         copied.forEach(this::add);
     }
 
@@ -126,8 +133,7 @@ final class GeminiRecorder extends Recorder {
         add(json("{'id':?,'timestamp':?,'type':'gemini','content':'','tokens':?,'model':'m'}", id, time, tokens));
         add(json("""
                 {'id':?,'timestamp':?,'type':'gemini','content':'','tokens':?,'model':'m',
-                'toolCalls':[{'id':?,'name':?,'args':?,'result':?,'status':'success','timestamp':?,'resultDisplay':?}]}""",
-                id, time, tokens, call, tool, arguments, result, tick(), shown));
+                'toolCalls':[{'id':?,'name':?,'args':?,'result':?,'status':'success','timestamp':?,'resultDisplay':?}]}""", id, time, tokens, call, tool, arguments, result, tick(), shown));
         add(json("{'id':?,'timestamp':?,'type':'user','content':?}", nextId(), tick(), result));
     }
 
@@ -144,7 +150,13 @@ final class GeminiRecorder extends Recorder {
     private void add(Object record) {
         records.add(record);
         Object header = json(
-                "{'sessionId':?,'projectHash':'x','startTime':?,'kind':?}", session, began, parent == null ? "main" : "subagent");
-        writeLog(PROJECT + "chats/" + (parent == null ? "session-" : parent + "/") + session + ".jsonl", header, records);
+                "{'sessionId':?,'projectHash':'x','startTime':?,'kind':?}",
+                session,
+                began,
+                parent == null ? "main" : "subagent");
+        writeLog(
+                PROJECT + "chats/" + (parent == null ? "session-" : parent + "/") + session + ".jsonl",
+                header,
+                records);
     }
 }

@@ -82,14 +82,16 @@ public final class KiroFiles {
                                     object(
                                             "ToolUse",
                                             object("content", each.answer(), "tool_uses", ifEdits(each, call))))));
-            new SqliteRows(story.fixtures, ".local/share/kiro-cli/data.sqlite3").put(
-                    "conversations_v2",
-                    "conversation_id, key, value, created_at, updated_at",
-                    story.id,
-                    story.folder,
-                    object("history", history),
-                    story.start.toEpochMilli(),
-                    exchanges.getLast().millis()).write();
+            new SqliteRows(story.fixtures, ".local/share/kiro-cli/data.sqlite3")
+                    .put(
+                            "conversations_v2",
+                            "conversation_id, key, value, created_at, updated_at",
+                            story.id,
+                            story.folder,
+                            object("history", history),
+                            story.start.toEpochMilli(),
+                            exchanges.getLast().millis())
+                    .write();
         });
     }
 

@@ -27,8 +27,13 @@ final class KiroRecorder extends Recorder {
     @Override
     public void prompt(String text) {
         lastPrompt = entries.size();
-        add("Prompt", json(
-                "{'message_id':?,'content':[{'kind':'text','data':?}],'meta':{'timestamp':?}}", newId(), text, tick().getEpochSecond()));
+        add(
+                "Prompt",
+                json(
+                        "{'message_id':?,'content':[{'kind':'text','data':?}],'meta':{'timestamp':?}}",
+                        newId(),
+                        text,
+                        tick().getEpochSecond()));
     }
 
     @Override
@@ -38,7 +43,8 @@ final class KiroRecorder extends Recorder {
 
     @Override
     public void edit(Path file, String before, String after) {
-        String call = call("write", json("{'command':'strReplace','path':?,'oldStr':?,'newStr':?}", file, before, after));
+        String call =
+                call("write", json("{'command':'strReplace','path':?,'oldStr':?,'newStr':?}", file, before, after));
         result(call, "text", "Successfully replaced 1 occurrence(s) in " + file + ".");
     }
 
@@ -69,7 +75,9 @@ final class KiroRecorder extends Recorder {
 
     @Override
     public void delegate(String task, String report) {
-        String call = call("subagent", json("{'task':?,'stages':[{'name':'look','role':'kiro_default','prompt_template':?}]}", task, task));
+        String call = call(
+                "subagent",
+                json("{'task':?,'stages':[{'name':'look','role':'kiro_default','prompt_template':?}]}", task, task));
         runSubagent(new KiroRecorder(fixtures, tick()), task, report);
         result(call, "text", report);
     }
@@ -81,7 +89,10 @@ final class KiroRecorder extends Recorder {
     }
 
     private void result(String call, String kind, Object output) {
-        message("ToolResults", "toolResult", json("{'toolUseId':?,'content':[{'kind':?,'data':?}],'status':'success'}", call, kind, output));
+        message(
+                "ToolResults",
+                "toolResult",
+                json("{'toolUseId':?,'content':[{'kind':?,'data':?}],'status':'success'}", call, kind, output));
     }
 
     private void message(String kind, String blockKind, Object block) {
@@ -92,9 +103,15 @@ final class KiroRecorder extends Recorder {
     private void add(String kind, Object data) {
         entries.add(json("{'version':'v1','kind':?,'data':?}", kind, data));
         String stem = ".kiro/sessions/cli/" + session;
-        write(stem + ".json", json(
-                "{'session_id':?,'cwd':?,'created_at':?,'parent_session_id':?,'session_created_reason':?}",
-                session, folder, began, original == null ? parent : original, original == null ? "subagent" : "rewind"));
+        write(
+                stem + ".json",
+                json(
+                        "{'session_id':?,'cwd':?,'created_at':?,'parent_session_id':?,'session_created_reason':?}",
+                        session,
+                        folder,
+                        began,
+                        original == null ? parent : original,
+                        original == null ? "subagent" : "rewind"));
         writeLog(stem + ".jsonl", entries);
     }
 }

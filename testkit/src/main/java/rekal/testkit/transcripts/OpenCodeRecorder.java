@@ -96,8 +96,7 @@ final class OpenCodeRecorder extends Recorder {
         long start = tick().toEpochMilli();
         Object part = json("""
                 {'type':'tool','tool':?,'callID':?,
-                'state':{'status':'completed','input':?,'output':?,'metadata':?,'time':{'start':?,'end':?}}}""",
-                tool, "call_" + newId(), input, output, metadata, start + 1, start + 2);
+                'state':{'status':'completed','input':?,'output':?,'metadata':?,'time':{'start':?,'end':?}}}""", tool, "call_" + newId(), input, output, metadata, start + 1, start + 2);
         respond(start, part, false);
     }
 
@@ -114,9 +113,14 @@ final class OpenCodeRecorder extends Recorder {
         Object tokens = json("{'input':30,'output':?,'reasoning':0,'cache':{'read':0,'write':0}}", spend());
         String info = jsonText(
                 "{'role':'assistant','summary':?,'modelID':'m','path':{'cwd':?},'time':{'created':?},'tokens':?}",
-                isSummary, folder, millis, tokens);
+                isSummary,
+                folder,
+                millis,
+                tokens);
         messages.add(new Message(
-                millis, info, List.of(json("{'type':'step-start'}"), part, json("{'type':'step-finish','tokens':?}", tokens))));
+                millis,
+                info,
+                List.of(json("{'type':'step-start'}"), part, json("{'type':'step-finish','tokens':?}", tokens))));
         save();
     }
 
@@ -125,16 +129,28 @@ final class OpenCodeRecorder extends Recorder {
         rows.put(
                 "session",
                 "id, parent_id, directory, time_created, time_updated",
-                session, parent, folder, began.toEpochMilli(), now().toEpochMilli());
-        for (String table : List.of("message (id UNIQUE, session_id, time_created, data)", "part (id UNIQUE, message_id, session_id, data)")) {
+                session,
+                parent,
+                folder,
+                began.toEpochMilli(),
+                now().toEpochMilli());
+        for (String table : List.of(
+                "message (id UNIQUE, session_id, time_created, data)",
+                "part (id UNIQUE, message_id, session_id, data)")) {
             rows.run("CREATE TABLE IF NOT EXISTS " + table);
         }
-        rows.run("DELETE FROM message WHERE session_id = ?", session).run("DELETE FROM part WHERE session_id = ?", session);
+        rows.run("DELETE FROM message WHERE session_id = ?", session)
+                .run("DELETE FROM part WHERE session_id = ?", session);
         for (Message message : messages) {
             String id = "msg_" + message.millis + session;
             rows.run("INSERT INTO message VALUES (?, ?, ?, ?)", id, session, message.millis, message.info);
             for (int at = 0; at < message.parts.size(); at++) {
-                rows.run("INSERT INTO part VALUES (?, ?, ?, ?)", "prt_" + id + at, id, session, message.parts.get(at).toString());
+                rows.run(
+                        "INSERT INTO part VALUES (?, ?, ?, ?)",
+                        "prt_" + id + at,
+                        id,
+                        session,
+                        message.parts.get(at).toString());
             }
         }
         rows.write();

@@ -33,7 +33,10 @@ final class PiRecorder extends Recorder {
     @Override
     public void prompt(String text) {
         lastPrompt = branch.size();
-        add("message", "message", json("{'role':'user','content':[?],'timestamp':?}", textBlock(text), now().toEpochMilli()));
+        add(
+                "message",
+                "message",
+                json("{'role':'user','content':[?],'timestamp':?}", textBlock(text), now().toEpochMilli()));
     }
 
     @Override
@@ -81,30 +84,56 @@ final class PiRecorder extends Recorder {
     private void call(String tool, Object arguments, String output, Object details, boolean failed) {
         String call = "toolu_" + newId();
         respond(json("{'type':'toolCall','id':?,'name':?,'arguments':?}", call, tool, arguments), "toolUse");
-        add("message", "message", json(
-                "{'role':'toolResult','toolCallId':?,'toolName':?,'content':[?],'details':?,'isError':?,'timestamp':?}",
-                call, tool, textBlock(output), details, failed, now().toEpochMilli()));
+        add(
+                "message",
+                "message",
+                json(
+                        "{'role':'toolResult','toolCallId':?,'toolName':?,'content':[?],'details':?,'isError':?,'timestamp':?}",
+                        call,
+                        tool,
+                        textBlock(output),
+                        details,
+                        failed,
+                        now().toEpochMilli()));
     }
 
     private void respond(Object block, String stopReason) {
-        add("message", "message", json(
-                "{'role':'assistant','content':[?],'model':'m','usage':{'input':30,'output':?},'stopReason':?,'timestamp':?}",
-                block, spend(), stopReason, now().toEpochMilli()));
+        add(
+                "message",
+                "message",
+                json(
+                        "{'role':'assistant','content':[?],'model':'m','usage':{'input':30,'output':?},'stopReason':?,'timestamp':?}",
+                        block,
+                        spend(),
+                        stopReason,
+                        now().toEpochMilli()));
     }
 
     private String log() {
-        return ".pi/agent/sessions/-" + folder.replace('/', '-') + "--/" + began.toEpochMilli() + "_" + session + ".jsonl";
+        return ".pi/agent/sessions/-" + folder.replace('/', '-') + "--/" + began.toEpochMilli() + "_" + session
+                + ".jsonl";
     }
 
     private void add(String type, Object... fields) {
         String id = newId().substring(0, 8);
-        Map<String, Object> entry =
-                object("type", type, "id", id, "parentId", branch.isEmpty() ? null : branch.getLast(), "timestamp", tick().toString());
+        Map<String, Object> entry = object(
+                "type",
+                type,
+                "id",
+                id,
+                "parentId",
+                branch.isEmpty() ? null : branch.getLast(),
+                "timestamp",
+                tick().toString());
         entry.putAll(object(fields));
         entries.put(id, entry);
         branch.add(id);
         Object header = json(
-                "{'type':'session','version':3,'id':?,'timestamp':?,'cwd':?,'parentSession':?}", session, began, folder, original);
+                "{'type':'session','version':3,'id':?,'timestamp':?,'cwd':?,'parentSession':?}",
+                session,
+                began,
+                folder,
+                original);
         writeLog(log(), header, List.copyOf(entries.values()));
     }
 }

@@ -196,5 +196,4 @@ public final class RewindingAgents {
     static Object copilotEvent(String type, String event, Instant time, Object data) {
         return object("type", type, "id", event, "timestamp", time.toString(), "data", data);
     }
-
 }

@@ -27,7 +27,10 @@ final class SqliteRows {
     /** Adds a row, in place of one with the same first column. A table is made when it is first named. A map becomes JSON. */
     SqliteRows put(String table, String columns, Object... values) {
         run("CREATE TABLE IF NOT EXISTS " + table + " (" + columns.replaceFirst(",", " UNIQUE,") + ")");
-        return run("REPLACE INTO " + table + " VALUES (" + String.join(", ", Collections.nCopies(values.length, "?")) + ")", values);
+        return run(
+                "REPLACE INTO " + table + " VALUES (" + String.join(", ", Collections.nCopies(values.length, "?"))
+                        + ")",
+                values);
     }
 
     SqliteRows run(String sql, Object... values) {
