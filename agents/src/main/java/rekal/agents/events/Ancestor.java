@@ -30,7 +30,8 @@ public record Ancestor(String folder, Instant left) {
         Set<Path> seen = new HashSet<>();
         Path path = session;
         Header fork = header;
-        while (!fork.original().isEmpty() && fork.forked() instanceof Instant left && seen.add(path)) {
+        while (!fork.original().isEmpty() && fork.forked() != null && seen.add(path)) {
+            Instant left = fork.forked();
             try {
                 path = path.resolveSibling(fork.original()).normalize();
             } catch (InvalidPathException _) {

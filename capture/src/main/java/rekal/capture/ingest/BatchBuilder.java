@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Failures;
@@ -182,8 +183,7 @@ final class BatchBuilder {
         return event instanceof Event.ToolResult result
                         && result.outcome() != Outcome.OK
                         && known.isSuccess(result.key())
-                        && sessions.find(result.session()) instanceof OpenSession session
-                        && session.id().equals(known.sessionOf(result.key()))
+                        && isOpen(result.session(), session -> session.id().equals(known.sessionOf(result.key())))
                 ? new Event.ToolResult(
                         result.session(),
                         correctionKey(result),
@@ -204,8 +204,12 @@ final class BatchBuilder {
     private boolean mayRetellALoss(Event.Turn turn) {
         return turn.role() == Role.SUMMARY
                 && known.sessionOf(turn.key()) == null
-                && sessions.find(turn.session()) instanceof OpenSession session
-                && session.hasLostATurn(context.scrubber().forgotten());
+                && isOpen(turn.session(), session -> session.hasLostATurn(context.scrubber().forgotten()));
+    }
+
+    private boolean isOpen(SessionRef key, Predicate<OpenSession> and) {
+        OpenSession session = sessions.find(key);
+        return session != null && and.test(session);
     }
 
     /** See {@link Event.OnlyInOrder}. */

@@ -1,6 +1,5 @@
 package rekal.capture.ingest;
 
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,11 +22,11 @@ final class UnmatchedCopies {
                 List<Event.Keyed> own = eventsOf(origin.session(), events);
                 int last = CopiedOpening.lastTurnBefore(origin.until().toEpochMilli(), own);
                 addUpToATimedTurn(last, own, copies);
-            } else if (event instanceof Event.Fork fork && fork.time() instanceof Instant forked) {
+            } else if (event instanceof Event.Fork fork && fork.time() != null) {
                 List<Event.Keyed> own = eventsOf(fork.session(), events);
                 boolean opensUntimed =
                         !own.isEmpty() && own.getFirst() instanceof Event.Turn first && first.time() == null;
-                if (opensUntimed && CopiedOpening.lastTurnBefore(forked.toEpochMilli(), own) < 0) {
+                if (opensUntimed && CopiedOpening.lastTurnBefore(fork.time().toEpochMilli(), own) < 0) {
                     addUpToATimedTurn(-1, own, copies);
                 }
             }

@@ -86,7 +86,7 @@ final class Connection {
                 }
             }
 
-            /** With the headers read as above, the one error that is left is a missing length. */
+            // With the headers read as above, the one error that is left is a missing length.
             @Override
             protected void fireError(Throwable missingLength) {
                 refuse(Json.ABSENT, error(ResponseErrorCode.ParseError, "the message has no Content-Length."));

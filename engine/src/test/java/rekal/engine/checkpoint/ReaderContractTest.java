@@ -29,6 +29,7 @@ import rekal.testkit.SupportTable;
 import rekal.testkit.transcripts.CopilotChatFiles;
 import rekal.testkit.transcripts.Fixtures;
 import rekal.testkit.transcripts.Recorder;
+import rekal.testkit.transcripts.Recorders;
 import rekal.testkit.transcripts.Step;
 
 /** Every agent plays the same {@link Story}, and the ledger must hold the same of each. The manual says which steps it played. */
@@ -68,7 +69,7 @@ class ReaderContractTest extends Scenario {
     }
 
     private Recorder recorderOf(String agent) {
-        return Recorder.ALL.get(agent).apply(new Fixtures(repository), START);
+        return Recorders.ALL.get(agent).apply(new Fixtures(repository), START);
     }
 
     private String onlySession() {
@@ -77,15 +78,15 @@ class ReaderContractTest extends Scenario {
 
     @Test
     void everyAgentHasARecorderAndARowInTheManual() {
-        assertThat(Recorder.ALL).containsOnlyKeys(agents());
+        assertThat(Recorders.ALL).containsOnlyKeys(agents());
         assertThat(SupportTable.read()).containsOnlyKeys(agents());
     }
 
     @ParameterizedTest
     @MethodSource("agents")
     void theStoryIsStoredAlikeAndTheManualNamesItsSteps(String agent) {
-        assertThat(Recorder.ALL).containsKey(agent);
-        Recorder recorder = Recorder.ALL.get(agent).apply(new Fixtures(repository), START);
+        assertThat(Recorders.ALL).containsKey(agent);
+        Recorder recorder = Recorders.ALL.get(agent).apply(new Fixtures(repository), START);
         Story story = new Story(recorder, repository.folder, START);
 
         story.play(() -> assertThat(repository.checkpoint().problems()).isEmpty());
@@ -114,7 +115,7 @@ class ReaderContractTest extends Scenario {
     @ParameterizedTest
     @MethodSource("agentsThatSumUp")
     void aSummaryIsTakenBackWithTheTurnsThatItSumsUp(String agent) {
-        Recorder recorder = Recorder.ALL.get(agent).apply(new Fixtures(repository), START);
+        Recorder recorder = Recorders.ALL.get(agent).apply(new Fixtures(repository), START);
         recorder.prompt("Start.");
         recorder.answer("Started.");
         recorder.waitUntil(START.plusSeconds(10));
@@ -223,7 +224,7 @@ class ReaderContractTest extends Scenario {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aForkedChatKeepsItsCopiesOnlyIfItsOriginalIsGone(boolean isGone) throws IOException {
-        Recorder recorder = Recorder.ALL.get("copilot-chat").apply(new Fixtures(repository), START);
+        Recorder recorder = Recorders.ALL.get("copilot-chat").apply(new Fixtures(repository), START);
         recorder.prompt("Start.");
         recorder.answer("Started.");
         Path original = Sandbox.filesIn(repository.home.resolve(CopilotChatFiles.WORKSPACE + "chatSessions"))

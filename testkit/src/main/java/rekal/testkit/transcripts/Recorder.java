@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import rekal.testkit.Jsons;
 import rekal.testkit.Sandbox;
@@ -16,23 +15,6 @@ import rekal.testkit.Sandbox;
  * what its reader expects. An exchange is on disk once it has its answer.
  */
 public abstract class Recorder {
-    /** By agent, what makes a recorder whose conversation starts at a moment. */
-    public static final Map<String, BiFunction<Fixtures, Instant, Recorder>> ALL = Map.ofEntries(
-            Map.entry("aider", AiderRecorder::new),
-            Map.entry("antigravity", AntigravityRecorder::new),
-            Map.entry("claude-code", ClaudeRecorder::new),
-            Map.entry("cline", ClineRecorder::new),
-            Map.entry("codex", CodexRecorder::new),
-            Map.entry("copilot-chat", CopilotChatRecorder::new),
-            Map.entry("copilot-cli", CopilotRecorder::new),
-            Map.entry("cursor", CursorRecorder::new),
-            Map.entry("droid", DroidRecorder::new),
-            Map.entry("gemini-cli", GeminiRecorder::new),
-            Map.entry("kilo", (fixtures, start) -> new OpenCodeRecorder("kilo", fixtures, start)),
-            Map.entry("kiro", KiroRecorder::new),
-            Map.entry("opencode", (fixtures, start) -> new OpenCodeRecorder("opencode", fixtures, start)),
-            Map.entry("pi", PiRecorder::new));
-
     private static final int TOKENS_OF_A_RESPONSE = 10;
 
     /** JSON that is written as it is. */

@@ -109,7 +109,7 @@ public final class RewindingAgents {
 
     private static Consumer<RewindingAgents> recordedBy(String agent) {
         return story -> {
-            Recorder recorder = Recorder.ALL.get(agent).apply(story.fixtures, story.start);
+            Recorder recorder = Recorders.ALL.get(agent).apply(story.fixtures, story.start);
             story.keptAnd(story.undone).forEach(exchange -> story.say(exchange, recorder));
             story.between.run();
             recorder.rewind();
