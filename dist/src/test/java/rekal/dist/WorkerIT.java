@@ -291,7 +291,8 @@ class WorkerIT {
     }
 
     @Test
-    void itLeavesWhenIdle() {
+    void itLeavesWhenIdleIfItMayNotDoze() {
+        sandbox.variables.put("REKAL_DOZE_SECONDS", "0");
         sandbox.variables.put("REKAL_IDLE_SECONDS", "2");
 
         awaitExit(startWorker());

@@ -133,7 +133,7 @@ public final class StatusCheck {
                 coverage.passages(),
                 coverage.embedded(),
                 models.status(),
-                new WorkerFiles(store).pid().orElse(null),
+                new WorkerFiles(store).pidAwakeOrDozing().orElse(null),
                 hooks,
                 settings.enabled(),
                 damaged,

@@ -370,6 +370,11 @@ public record Store(Path folder, CacheScope caches) {
         return folder.resolve("worker.path");
     }
 
+    /** The id of the process in which the worker dozes. It then holds no lock, and its socket is a link. */
+    public Path workerDozing() {
+        return folder.resolve("worker.dozing");
+    }
+
     /** The worker leaves when this is written. */
     public Path workerStop() {
         return folder.resolve("worker.stop");

@@ -23,9 +23,17 @@ public final class WorkerClient {
     /** A command's stdin is sent as if it were this variable. */
     public static final String INPUT = "REKAL_INPUT";
 
+    /** The arguments that wake a dozing worker. They get no answer. */
+    public static final List<String> WAKE = List.of("wake");
+
     private static final Pattern HEAD = Pattern.compile("HTTP\\S+ 200 .*?\r\n\r\n(\\d+)\n[^\n]*(?=\n)", Pattern.DOTALL);
 
     private WorkerClient() {}
+
+    /** Has a dozing worker get ready for a question, and does not wait for that. */
+    public static void wake(Environment environment) {
+        Thread.ofPlatform().daemon().name("wake").start(() -> ask(environment, WAKE, ""));
+    }
 
     /** Empty if there is no worker, or it declines, or it ends before it has answered. */
     static Optional<Commands.Outcome> ask(Environment environment, List<String> arguments, String input) {

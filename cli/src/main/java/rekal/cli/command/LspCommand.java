@@ -3,6 +3,7 @@ package rekal.cli.command;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import rekal.cli.client.WorkerClient;
 import rekal.cli.lsp.EditorServer;
 import rekal.cli.lsp.Workspace;
 import rekal.cli.output.Console;
@@ -25,6 +26,7 @@ final class LspCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
+        WorkerClient.wake(invocation.environment());
         boolean orderly = EditorServer.serve(
                 VersionCommand.version(),
                 new Workspace(invocation.environment(), invocation.commands()),

@@ -6,6 +6,7 @@ import picocli.CommandLine.Option;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.cli.client.Commands;
+import rekal.cli.client.WorkerClient;
 import rekal.cli.mcp.McpService;
 import rekal.cli.output.Console;
 import rekal.engine.agents.Registration;
@@ -38,6 +39,7 @@ final class McpCommand extends Action {
         if (!Files.isDirectory(environment.folder())) {
             throw new RekalException(environment.folder() + " is not a folder.");
         }
+        WorkerClient.wake(environment);
         Commands commands = invocation.commands();
         McpService.serve(
                 VersionCommand.version(),

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.DriftReport;
+import rekal.capture.store.Store;
 import rekal.cli.output.Console;
 import rekal.cli.output.Pasteable;
 import rekal.cli.output.Text;
@@ -20,6 +21,7 @@ import rekal.cli.view.StatusView;
 import rekal.engine.GoneCopies;
 import rekal.engine.Status;
 import rekal.engine.StatusCheck;
+import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.Copy;
 import rekal.engine.core.Engine;
 import rekal.engine.hook.RecallHistory;
@@ -91,7 +93,7 @@ final class StatusCommand extends Action {
                 .add("queued", Text.count(status.queued(), "commit"))
                 .add("vectors", Text.grouped(status.embedded()) + " of " + Text.count(status.passages(), "passage"))
                 .add("model", ModelCommand.summary(status.model()))
-                .add("worker", status.workerPid() == null ? "not running" : "process " + status.workerPid())
+                .add("worker", worker(status))
                 .add("hooks", hooks.isEmpty() ? "none" : String.join(", ", hooks));
         new NoteStatusText(status.notes(), console).rows().forEach(row -> table.add("notes", row));
         status.agents()
@@ -192,6 +194,11 @@ final class StatusCommand extends Action {
 
     private static String shown(Path folder, Path home) {
         return folder.startsWith(home) ? "~/" + home.relativize(folder) : folder.toString();
+    }
+
+    private static String worker(Status status) {
+        boolean dozes = new WorkerFiles(new Store(status.store())).dozingPid().isPresent();
+        return status.workerPid() == null ? "not running" : "process " + status.workerPid() + (dozes ? ", dozing" : "");
     }
 
     /** Names the folders that exist, or else all that were tried. */

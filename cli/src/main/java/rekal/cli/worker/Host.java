@@ -1,22 +1,25 @@
 package rekal.cli.worker;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.cli.client.WorkerSocket;
 import rekal.engine.Background;
 import rekal.engine.core.Engine;
+import rekal.engine.model.LoadedModels;
 
 /**
  * The process in which a user's workers run, one for each repository in use. They share the JVM and the model. It ends
- * with its last worker.
+ * when none is left, awake or dozing.
  */
 public final class Host {
     /** After so long without work in any repository, memory goes back to the system. */
@@ -24,19 +27,22 @@ public final class Host {
 
     private static final int MOST_REPOSITORIES = 16;
 
-    /** Holds the model, and is never closed: the process ends next, and a thread may still be inside the model. */
-    private final Engine first;
+    /** Is never closed: the process ends next, and a thread may still be inside a model. */
+    private final LoadedModels models;
 
+    private final Build build;
     private final long pid;
     private final long mostRepositories;
     private final HostSocket hostSocket;
-    private final Set<Worker> serving = new HashSet<>();
+    /** By the folder of each one's store. */
+    private final Map<Path, Resident> residents = new HashMap<>();
+
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
     /** One repository embeds at a time, so that together they take no more of the machine than one. */
     final Semaphore embedding = new Semaphore(1, true);
 
-    /** The workers that have a thread, from before they claim their store until they have given it up. */
+    /** The workers that have a thread, from before they claim their store until they have given it up and doze no more. */
     private int alive;
 
     private boolean closed;
@@ -46,7 +52,8 @@ public final class Host {
     private Host(Environment environment, HostSocket hostSocket, long pid) {
         this.hostSocket = hostSocket;
         this.pid = pid;
-        first = Engine.open(environment);
+        models = new LoadedModels(environment);
+        build = Build.of(environment);
         mostRepositories =
                 Math.max(1, number(environment, "REKAL_OPEN_REPOSITORIES").orElse((long) MOST_REPOSITORIES));
     }
@@ -69,6 +76,7 @@ public final class Host {
             try {
                 if (!hostSocket.passOn()) {
                     Host host = new Host(environment, hostSocket, pid);
+                    host.admit();
                     CompletableFuture<Boolean> started = host.start(environment);
                     host.listen();
                     started.join();
@@ -104,28 +112,118 @@ public final class Host {
 
     private synchronized void listen() {
         if (!closed) {
-            hostSocket.listen(environment -> start(environment).join());
+            hostSocket.listen(this::answer);
         }
     }
 
-    /** Starts a worker's thread. The result is true once the store has a worker, and false if this process cannot serve it. */
-    private synchronized CompletableFuture<Boolean> start(Environment environment) {
-        if (closed) {
-            return CompletableFuture.completedFuture(false);
+    /** Empty if the caller must run the command, or start a process, itself. */
+    private Optional<Reply> answer(Request request) {
+        // A store's link leads any build here.
+        if (!build.isSameAs(Build.of(request.environment()))) {
+            return Optional.empty();
         }
-        alive++;
+        if (request.asksForWorker()) {
+            return admit()
+                    ? Optional.of(Reply.ending(start(request.environment()).join() ? 0 : 2))
+                    : Optional.empty();
+        }
+        return residentAround(request.environment().folder())
+                .filter(_ -> request.asksToWake() || request.isCommandFor(build))
+                .flatMap(environment -> wake(environment, request));
+    }
+
+    private synchronized Optional<Environment> residentAround(Path folder) {
+        return WorkerSocket.storeAround(folder).map(residents::get).map(Resident::environment);
+    }
+
+    /** Answers first, and only then starts the worker, which has much to do at its start and inherits what the answer has loaded. */
+    private Optional<Reply> wake(Environment environment, Request request) {
+        if (!admit()) {
+            return Optional.empty();
+        }
+        noteActivity();
+        Engine engine;
+        try {
+            engine = Engine.openAsWorker(environment, models);
+        } catch (RuntimeException failure) {
+            finish();
+            throw failure;
+        }
+        try {
+            return request.asksToWake() || !new Background(engine).isWanted()
+                    ? Optional.empty()
+                    : Optional.of(Reply.of(request, engine::in));
+        } finally {
+            CompletableFuture<Boolean> _ = start(environment, () -> engine);
+        }
+    }
+
+    /** Counts a worker that is about to start. Returns false if the process is ending. */
+    private synchronized boolean admit() {
+        alive += closed ? 0 : 1;
+        return !closed;
+    }
+
+    private CompletableFuture<Boolean> start(Environment environment) {
+        return start(environment, () -> Engine.openAsWorker(environment, models));
+    }
+
+    /** Starts the thread of an admitted worker. The result is true once the store has a worker, and false if it cannot be served. */
+    private CompletableFuture<Boolean> start(Environment environment, Supplier<Engine> engine) {
         CompletableFuture<Boolean> started = new CompletableFuture<>();
         Thread.ofPlatform().daemon().name("worker").start(() -> {
+            Optional<Dozer> dozer = Optional.empty();
             try {
-                Worker.run(this, environment, first.openAsWorker(environment), () -> started.complete(true));
+                dozer = serve(environment, engine.get(), () -> started.complete(true));
             } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
                 Background.cannotStart(environment, failure);
             } finally {
                 started.complete(false);
-                finish();
+                afterWorker(dozer);
             }
         });
         return started;
+    }
+
+    private Optional<Dozer> serve(Environment environment, Engine engine, Runnable onStart) {
+        try {
+            return Worker.run(this, environment, engine, onStart);
+        } catch (RuntimeException failure) {
+            // Else the model would count as in use for ever.
+            engine.close();
+            throw failure;
+        }
+    }
+
+    /** The dozer gets a new thread, so that all that the worker's thread refers to can be collected. */
+    private void afterWorker(Optional<Dozer> dozer) {
+        Thread worker = Thread.currentThread();
+        Thread.ofPlatform().daemon().name("dozer").start(() -> {
+            try {
+                worker.join();
+                if (dozer.isPresent() || hasOthers()) {
+                    letGo();
+                }
+                if (dozer.isPresent()) {
+                    dozer.get().run();
+                }
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            } finally {
+                finish();
+            }
+        });
+    }
+
+    private synchronized boolean hasOthers() {
+        return alive > 1;
+    }
+
+    /** Gives up what a worker has left behind: the working folder, mapped files, and the model unless another worker has it. */
+    private void letGo() {
+        OperatingSystem.leaveWorkingFolder();
+        models.unloadIfUnshared();
+        OperatingSystem.releaseMemory();
     }
 
     private synchronized void finish() {
@@ -139,19 +237,31 @@ public final class Host {
         return pid;
     }
 
-    /** Adds a worker. If there are too many, the one that was used longest ago leaves. */
-    synchronized void enter(Worker worker) {
-        if (serving.size() >= mostRepositories) {
-            Worker longestUnused = Collections.max(serving, Comparator.comparing(Worker::unusedFor));
-            serving.remove(longestUnused);
-            longestUnused.leave("other repositories were used more lately");
-        }
-        serving.add(worker);
+    /** Where a dozing store's requests can be sent. */
+    Optional<Path> socket() {
+        return hostSocket.path();
     }
 
-    /** Removes a worker. Returns whether it was the last, in which case the process takes no more stores. */
-    synchronized boolean retire(Worker worker) {
-        serving.remove(worker);
+    /** Adds a resident, in the place of its store's earlier one. If there are too many, the one that was used longest ago leaves. */
+    synchronized void enter(Resident resident) {
+        if (residents.remove(resident.folder()) instanceof Dozer earlier) {
+            earlier.leave("it woke");
+        }
+        if (residents.size() >= mostRepositories) {
+            Resident longestUnused = Collections.max(residents.values(), Comparator.comparing(Resident::unusedFor));
+            residents.remove(longestUnused.folder());
+            longestUnused.leave("other repositories were used more lately");
+        }
+        residents.put(resident.folder(), resident);
+    }
+
+    synchronized boolean hasReplaced(Resident resident) {
+        return !residents.getOrDefault(resident.folder(), resident).equals(resident);
+    }
+
+    /** Removes a resident. Returns whether it was the last, in which case the process takes no more stores. */
+    synchronized boolean retire(Resident resident) {
+        residents.remove(resident.folder(), resident);
         if (alive == 1) {
             closed = true;
             hostSocket.close();

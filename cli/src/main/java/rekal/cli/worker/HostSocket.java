@@ -8,7 +8,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
@@ -18,7 +18,7 @@ import rekal.cli.client.WorkerClient;
 import rekal.engine.Background;
 
 /**
- * The socket in the user's state folder on which a host takes further repositories. Each build of rekal has its own. A
+ * The socket in the user's state folder on which a host takes further repositories, and hears the questions for those that doze. Each build of rekal has its own. A
  * process that can neither reach it nor take it, as in a sandbox, serves its one repository alone.
  */
 final class HostSocket implements AutoCloseable {
@@ -73,17 +73,15 @@ final class HostSocket implements AutoCloseable {
         return asking.get(ANSWER_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
     }
 
-    /** {@code serve} tells whether the store that an environment is in has got its worker. */
-    synchronized void listen(Predicate<Environment> serve) {
+    synchronized void listen(Function<Request, Optional<Reply>> answers) {
         if (claim != null && socket != null) {
-            server = Server.start(
-                    socket,
-                    request -> Optional.of(request)
-                            .filter(Request::asksForWorker)
-                            .map(asked -> Reply.ending(serve.test(asked.environment()) ? 0 : 2)),
-                    _ -> {},
-                    (_, _) -> close());
+            server = Server.start(socket, answers, _ -> {}, (_, _) -> close());
         }
+    }
+
+    /** Empty unless this process listens there. */
+    synchronized Optional<Path> path() {
+        return Optional.ofNullable(socket).filter(_ -> server != null && server.isListening());
     }
 
     /** Does not wait for answers, since those wait for the host. */

@@ -1,6 +1,7 @@
 package rekal.cli.worker;
 
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -20,6 +21,8 @@ final class OperatingSystem {
             function("setpriority", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
     private static final Optional<MethodHandle> TRIM = function("malloc_trim", ValueLayout.JAVA_LONG);
 
+    private static final Optional<MethodHandle> CHANGE_FOLDER = function("chdir", ValueLayout.ADDRESS);
+
     private OperatingSystem() {}
 
     /** On Linux, priority belongs to a thread even when it is asked of the process. */
@@ -34,6 +37,13 @@ final class OperatingSystem {
             return Optional.of(Path.of("/proc/self/cwd").toRealPath());
         } catch (IOException _) {
             return Optional.empty();
+        }
+    }
+
+    /** A disk cannot be unmounted while a process has its working folder there. */
+    static void leaveWorkingFolder() {
+        try (Arena arena = Arena.ofConfined()) {
+            CHANGE_FOLDER.ifPresent(function -> call(function, arena.allocateFrom("/")));
         }
     }
 

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import rekal.capture.Environment;
+import rekal.cli.client.WorkerClient;
+import rekal.cli.command.Cli;
 
 /** A command line from the launcher: its folder, the number of arguments, the arguments and its variables, each ended by NUL. */
 record Request(List<String> arguments, Environment environment) {
@@ -15,6 +17,18 @@ record Request(List<String> arguments, Environment environment) {
 
     boolean asksForWorker() {
         return arguments.equals(FOR_WORKER);
+    }
+
+    /** Whether the caller wants no more than that a dozing worker wake. */
+    boolean asksToWake() {
+        return arguments.equals(WorkerClient.WAKE);
+    }
+
+    /** Whether a worker of this build may run it in its caller's place. */
+    boolean isCommandFor(Build build) {
+        return Cli.isForwarded(arguments, environment.variables().containsKey(WorkerClient.INPUT))
+                && build.isSameAs(Build.of(environment))
+                && environment.variable("HOME").isPresent();
     }
 
     static Request parse(byte[] body) {

@@ -125,6 +125,10 @@ final class Server implements AutoCloseable {
         return head.toString();
     }
 
+    boolean isListening() {
+        return listener != null && listener.isOpen();
+    }
+
     void stopListening() {
         try {
             if (listener != null) {

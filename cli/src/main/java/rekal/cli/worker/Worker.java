@@ -15,20 +15,22 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
-import rekal.cli.client.WorkerClient;
-import rekal.cli.command.Cli;
 import rekal.engine.Background;
 import rekal.engine.Installation;
 import rekal.engine.core.Engine;
 
-/** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date, or when its store has moved. */
-final class Worker {
+/** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is unwanted or out of date, or when its store has moved. When it is idle, a {@link Dozer} takes its place. */
+final class Worker implements Resident {
+    static final String STOPPED = "it was stopped";
+    static final String UPGRADED = "rekal was upgraded or removed";
+
     private static final Duration IDLE = Duration.ofMinutes(10);
     /** The commits of a rebase come faster than this, and so share one pass. A command that reads does not wait for it. */
     private static final Duration QUIET = Duration.ofMillis(500);
 
     private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
+    private static final String UNUSED = "it was idle";
     private static final String MOVED = "the store was moved or deleted";
     private static final String UNWANTED = "the store is gone, or wants no worker";
 
@@ -62,43 +64,47 @@ final class Worker {
         notes = new NotesThread(background.notes(), folder::isInPlace);
     }
 
-    /** Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. */
-    static void run(Host host, Environment environment, Engine engine, Runnable onStart) {
+    /**
+     * Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. Returns what takes
+     * its place, if it was only idle.
+     */
+    static Optional<Dozer> run(Host host, Environment environment, Engine engine, Runnable onStart) {
         Background background = new Background(engine);
         try (StoreFolder folder = new StoreFolder(engine.store().folder())) {
             Optional<FileMutex.Held> claim = background.claim(host.pid());
             onStart.run();
             if (claim.isEmpty()) {
                 engine.close();
-                return;
+                return Optional.empty();
             }
             try (WatchService events = FileSystems.getDefault().newWatchService()) {
-                new Worker(host, environment, engine, folder, events).work(claim.get());
+                return new Worker(host, environment, engine, folder, events).work(claim.get());
             } catch (IOException
                     | InterruptedException
                     | RuntimeException
                     | LinkageError
                     | VirtualMachineError failure) {
                 // Such as a system with no file watches left. The commits are captured all the same.
-                Optional<Background> store = locateStore(folder, engine, background, environment);
+                Optional<Background> store = locateStore(folder, background, environment);
                 try (FileMutex.Held _ = claim.get()) {
                     store.ifPresent(own -> own.log("the worker cannot stay: " + RekalException.reason(failure)));
                     store.ifPresent(Background::withdraw);
                 }
                 store.ifPresent(Background::drain);
+                return Optional.empty();
             }
         }
     }
 
     /** The worker's own store, also if that has moved. A store that has taken its path must not be touched. */
     private static Optional<Background> locateStore(
-            StoreFolder folder, Engine engine, Background background, Environment environment) {
+            StoreFolder folder, Background background, Environment environment) {
         if (folder.isInPlace()) {
             return Optional.of(background);
         }
         try {
             return folder.location().map(path -> {
-                try (Engine moved = engine.openAsWorker(environment.in(path))) {
+                try (Engine moved = Engine.open(environment.in(path))) {
                     return new Background(moved);
                 }
             });
@@ -108,24 +114,29 @@ final class Worker {
         }
     }
 
-    private void work(FileMutex.Held claim) throws IOException, InterruptedException {
+    private Optional<Dozer> work(FileMutex.Held claim) throws IOException, InterruptedException {
         host.enter(this);
         String reason = "it failed";
         Optional<Background> store;
+        Optional<Dozer> dozer = Optional.empty();
         boolean stopped;
         boolean last;
         try (Server _ = Server.start(background.socket(), this::answer, background::log, this::fail)) {
             reason = serve();
         } finally {
             notes.cancel();
-            store = locateStore(folder, engine, background, environment);
+            store = locateStore(folder, background, environment);
             stopped = store.filter(Background::isStopped).isPresent();
+            store.ifPresent(Background::withdraw);
+            if (reason.equals(UNUSED) && !stopped && folder.isInPlace()) {
+                dozer = Dozer.begin(host, this, build);
+            }
             // A new log in a store that is being deleted would make 'rm -r' fail.
             if (store.isPresent() && (new Installation(engine).isSetUp() || !folder.isInPlace())) {
-                store.get().log("the worker ends: " + reason);
+                store.get().log(dozer.isPresent() ? "the worker dozes" : "the worker ends: " + reason);
             }
-            store.ifPresent(Background::withdraw);
-            last = host.retire(this);
+            dozer.ifPresent(host::enter);
+            last = dozer.isEmpty() && host.retire(this);
             // The last worker need not clean up: the process ends next.
             if (!last) {
                 background.cutShort();
@@ -142,6 +153,7 @@ final class Worker {
         if (!stopped) {
             store.ifPresent(Background::handOver);
         }
+        return dozer;
     }
 
     private String serve() throws IOException, InterruptedException {
@@ -159,13 +171,13 @@ final class Worker {
                     return MOVED;
                 }
                 if (background.isStopped()) {
-                    return "it was stopped";
+                    return STOPPED;
                 }
                 if (!background.isWanted()) {
                     return UNWANTED;
                 }
                 if (build.isReplaced()) {
-                    return "rekal was upgraded or removed";
+                    return UPGRADED;
                 }
                 Duration left = idle.minus(unusedFor());
                 if (background.hasQueue()) {
@@ -175,7 +187,7 @@ final class Worker {
                 } else if (notes.isBusy()) {
                     await(QUIET);
                 } else {
-                    return "it was idle";
+                    return UNUSED;
                 }
             }
         } catch (ClosedWatchServiceException _) {
@@ -234,7 +246,18 @@ final class Worker {
         host.noteActivity();
     }
 
-    Duration unusedFor() {
+    @Override
+    public Path folder() {
+        return engine.store().folder();
+    }
+
+    @Override
+    public Environment environment() {
+        return environment;
+    }
+
+    @Override
+    public Duration unusedFor() {
         return Duration.ofNanos(System.nanoTime() - lastActive);
     }
 
@@ -248,10 +271,7 @@ final class Worker {
         if (request.asksForWorker()) {
             return Optional.of(Reply.ending(0));
         }
-        if (!Cli.isForwarded(
-                        request.arguments(), request.environment().variables().containsKey(WorkerClient.INPUT))
-                || !build.isSameAs(Build.of(request.environment()))
-                || request.environment().variable("HOME").isEmpty()) {
+        if (!request.isCommandFor(build)) {
             return Optional.empty();
         }
         noteActivity();
@@ -267,7 +287,8 @@ final class Worker {
         leave("its thread '" + thread.getName() + "' failed: " + RekalException.reason(failure));
     }
 
-    void leave(String reason) {
+    @Override
+    public void leave(String reason) {
         reasonToLeave = reason;
         try {
             watcher.events().close();

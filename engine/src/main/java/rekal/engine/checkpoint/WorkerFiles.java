@@ -15,7 +15,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /**
- * Finds and stops the one background process of a store. A worker lives exactly as long as it holds {@link Store.Lock#WORKER}, which
+ * Finds and stops the one background process of a store. A worker is awake exactly as long as it holds {@link Store.Lock#WORKER}, which
  * the system releases however a process ends. The other files only describe the holder, or carry requests to it. The launcher cannot
  * test such a lock, and asks the worker's socket instead.
  */
@@ -28,6 +28,15 @@ public record WorkerFiles(Store store) {
     /** The process that serves the store, or else the one that is starting to. */
     public Optional<Long> pid() {
         return announcedPid().or(this::startingPid);
+    }
+
+    /** The process in which the store's worker dozes. It does nothing until it is woken through its socket. */
+    public Optional<Long> dozingPid() {
+        return pidIn(store.workerDozing()).filter(pid -> isWorker(pid) && !hasMoved());
+    }
+
+    public Optional<Long> pidAwakeOrDozing() {
+        return pid().or(this::dozingPid);
     }
 
     /** Whether a worker serves the store now. */
@@ -70,6 +79,11 @@ public record WorkerFiles(Store store) {
         return ProcessHandle.of(pid).flatMap(process -> process.info().commandLine());
     }
 
+    /** The id of a worker in a container names some other process here. */
+    private static boolean isWorker(long pid) {
+        return commandLine(pid).orElse("").endsWith(" worker");
+    }
+
     private FileMutex lock() {
         return store.lock(Store.Lock.WORKER);
     }
@@ -93,6 +107,14 @@ public record WorkerFiles(Store store) {
         SafeFiles.replaceCache(store.workerPath(), store.folder() + "\n");
         SafeFiles.replaceCache(store.workerPid(), pid + "\n");
         SafeFiles.delete(store.workerStarting());
+        SafeFiles.delete(store.workerDozing());
+    }
+
+    /** Says which process can be woken, and at which socket. Hold the lock, and {@link #withdraw} first. */
+    public void announceDozing(long pid, Path socket) throws IOException {
+        SafeFiles.replaceCache(store.workerPath(), store.folder() + "\n");
+        SafeFiles.replaceCache(store.workerDozing(), pid + "\n");
+        Files.createSymbolicLink(store.workerSocket(), socket);
     }
 
     /** Deletes the worker's files, so that the next commit starts a new one. Hold the lock. */
@@ -103,6 +125,7 @@ public record WorkerFiles(Store store) {
                         store.workerPid(),
                         store.workerPath(),
                         store.workerStarting(),
+                        store.workerDozing(),
                         store.workerStop())
                 .forEach(SafeFiles::delete);
     }
@@ -113,7 +136,13 @@ public record WorkerFiles(Store store) {
      */
     public boolean stop() {
         await(() -> startingPid().isEmpty());
-        if (!lock().isHeld()) {
+        boolean dozed = dozingPid().isPresent();
+        if (dozed) {
+            // It takes the lock to leave. One that has lost sight of its store, as after an unmount, is only taken off it.
+            SafeFiles.replaceCache(store.workerStop(), "");
+            await(() -> dozingPid().isEmpty());
+        }
+        if (!dozed && !lock().isHeld() && dozingPid().isEmpty()) {
             return false;
         }
         SafeFiles.replaceCache(store.workerStop(), "");
@@ -137,10 +166,9 @@ public record WorkerFiles(Store store) {
         return !Files.exists(store.workerStop()) && isAnnounced();
     }
 
-    /** The id of a worker in a container names some other process here, which must be spared. */
     private void kill() {
         pidIn(store.workerPid())
-                .filter(pid -> commandLine(pid).orElse("").endsWith(" worker"))
+                .filter(WorkerFiles::isWorker)
                 .flatMap(ProcessHandle::of)
                 .ifPresent(ProcessHandle::destroyForcibly);
     }

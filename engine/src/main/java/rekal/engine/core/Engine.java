@@ -1,5 +1,6 @@
 package rekal.engine.core;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import rekal.capture.CacheScope;
 import rekal.capture.Environment;
@@ -36,6 +37,7 @@ public final class Engine implements AutoCloseable {
 
     private final boolean ownsCaches;
     private final Lifetime lifetime;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     private Engine(
             Repository repository, LoadedModels models, CacheScope ownScope, Labeller labeller, Lifetime lifetime) {
@@ -82,11 +84,10 @@ public final class Engine implements AutoCloseable {
                 Lifetime.UNKNOWN);
     }
 
-    /** Opens a repository for its worker. It shares only the model with this engine, and either may be closed first. */
-    public Engine openAsWorker(Environment environment) {
+    /** Opens a repository for its worker, which shares the models with the others in its process. */
+    public static Engine openAsWorker(Environment environment, LoadedModels models) {
         CacheScope scope = new CacheScope();
-        return new Engine(
-                Repository.open(environment, scope), caches.models().shared(), scope, labeller, Lifetime.WORKER);
+        return new Engine(Repository.open(environment, scope), models.shared(), scope, Cues.ENGLISH, Lifetime.WORKER);
     }
 
     /**
@@ -141,7 +142,7 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
-        if (ownsCaches) {
+        if (ownsCaches && !closed.getAndSet(true)) {
             caches.close();
             ownScope.close();
         }

@@ -18,8 +18,7 @@ import rekal.models.hub.HubSettings;
 public final class LoadedModels implements AutoCloseable {
     private final Map<String, Embedder> loaded = new ConcurrentHashMap<>();
     private final Set<String> checked = ConcurrentHashMap.newKeySet();
-    private final ExecutorService threads = Executors.newCachedThreadPool(
-            Thread.ofPlatform().daemon().name("model").factory());
+    private volatile ExecutorService threads = newThreads();
 
     private final AtomicInteger users = new AtomicInteger(1);
 
@@ -30,12 +29,17 @@ public final class LoadedModels implements AutoCloseable {
         this.environment = environment;
     }
 
+    private static ExecutorService newThreads() {
+        return Executors.newCachedThreadPool(
+                Thread.ofPlatform().daemon().name("model").factory());
+    }
+
     private Path cache() {
         return new HubSettings(environment.variables(), environment.home()).assets();
     }
 
     /** For one more user, who closes it too. */
-    public LoadedModels shared() {
+    public synchronized LoadedModels shared() {
         users.incrementAndGet();
         return this;
     }
@@ -63,15 +67,26 @@ public final class LoadedModels implements AutoCloseable {
         return loaded.computeIfAbsent(model.id(), _ -> Embedder.load(model, Optional.of(cache())));
     }
 
+    /** For the first user, while it embeds nothing itself. A later call loads the model again. */
+    public synchronized void unloadIfUnshared() {
+        if (users.get() == 1) {
+            unload();
+            threads = newThreads();
+        }
+    }
+
     @Override
     public void close() {
-        if (users.decrementAndGet() > 0) {
-            return;
+        if (users.decrementAndGet() == 0) {
+            unload();
         }
+    }
 
+    private void unload() {
         // A query may still be inside a model.
         threads.close();
         loaded.values().forEach(Embedder::close);
         loaded.clear();
+        checked.clear();
     }
 }
