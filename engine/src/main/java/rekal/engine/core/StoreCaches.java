@@ -5,6 +5,7 @@ import rekal.capture.git.GitMemory;
 import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
 import rekal.index.lucene.IndexFolder;
+import rekal.search.statement.Splitter;
 
 /** What is costly to open, and so is shared by all callers of one store. Safe for many threads. */
 record StoreCaches(
@@ -20,7 +21,7 @@ record StoreCaches(
         Throttle editorCaptures)
         implements AutoCloseable {
     /** Opens nothing yet. */
-    static StoreCaches of(IndexFolder folder, LoadedModels models) {
+    static StoreCaches of(IndexFolder folder, LoadedModels models, Splitter splitter) {
         Store store = folder.store();
         SharedIndex index = new SharedIndex(folder);
         return new StoreCaches(
@@ -31,7 +32,7 @@ record StoreCaches(
                 new LinkUpdater(store, index),
                 new MessageUpdater(store),
                 new LineUpdater(store),
-                new VectorUpdater(store, index.view(), models),
+                new VectorUpdater(store, index.view(), models, splitter),
                 new GitMemory(),
                 new Throttle(Duration.ofSeconds(10)));
     }

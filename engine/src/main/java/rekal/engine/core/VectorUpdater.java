@@ -13,11 +13,15 @@ import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
 import rekal.index.topic.LsaFit;
 import rekal.index.topic.LsaModel;
+import rekal.index.vector.Appraisals;
+import rekal.index.vector.Crew;
 import rekal.index.vector.EmbeddingBacklog;
 import rekal.index.vector.VectorWriter;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.embed.Embedder;
+import rekal.search.statement.PassageWorth;
+import rekal.search.statement.Splitter;
 
 /** Works off the passages that lack a vector. One process embeds at a time; searches and captures do not wait for it. */
 final class VectorUpdater implements AutoCloseable {
@@ -26,16 +30,18 @@ final class VectorUpdater implements AutoCloseable {
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int MAX_THREADS = 8;
-    private static final int MAX_BACKGROUND_THREADS = 2;
 
     private final Store store;
     private final IndexView view;
     private final LoadedModels loadedModels;
+    private final Appraisals appraisals;
+    private final SpareCores spareCores = new SpareCores(CORES);
 
-    VectorUpdater(Store store, IndexView view, LoadedModels loadedModels) {
+    VectorUpdater(Store store, IndexView view, LoadedModels loadedModels, Splitter splitter) {
         this.store = store;
         this.view = view;
         this.loadedModels = loadedModels;
+        appraisals = new Appraisals(new PassageWorth(splitter)::of);
     }
 
     /** Fits the topics anew. No capture does this, so a word that is newer than the fit is found by keyword alone. */
@@ -60,12 +66,12 @@ final class VectorUpdater implements AutoCloseable {
     /** Embeds all that is pending, on every core: with the model, or else with the topics if they have been fitted. */
     EmbeddingReport all(Optional<LocalModel> model, Progress progress) {
         try (FileMutex.Held _ = store.lock(Store.Lock.VECTORS).exclusive()) {
-            return embed(
-                    model, Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true, progress);
+            Crew crew = new Crew(Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true);
+            return embed(model, crew, progress);
         }
     }
 
-    /** Embeds for a moment, leaving a core free. Returns whether there may be more to do. */
+    /** Embeds for a moment, on the cores that are spare. Returns whether there may be more to do. */
     boolean slice(Optional<LocalModel> model, ThreadFactory threads) {
         Optional<FileMutex.Held> lock = store.lock(Store.Lock.VECTORS).tryExclusive(SLICE);
         if (lock.isEmpty()) {
@@ -74,14 +80,18 @@ final class VectorUpdater implements AutoCloseable {
         try (FileMutex.Held _ = lock.get()) {
             long deadline = System.nanoTime() + SLICE.toNanos();
             BooleanSupplier inTime = () -> System.nanoTime() - deadline < 0;
-            EmbeddingReport work =
-                    embed(model, Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS), threads, inTime, Progress.NONE);
-            return work.texts() > 0 || !inTime.getAsBoolean();
+            Crew crew = new Crew(Math.min(spareCores.count(), MAX_THREADS), threads, inTime);
+            EmbeddingReport work = embed(model, crew, Progress.NONE);
+            if (inTime.getAsBoolean()) {
+                spareCores.reset();
+                return work.texts() > 0;
+            }
+            spareCores.measure();
+            return true;
         }
     }
 
-    private synchronized EmbeddingReport embed(
-            Optional<LocalModel> model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
+    private synchronized EmbeddingReport embed(Optional<LocalModel> model, Crew crew, Progress progress) {
         Optional<LsaModel> topics = model.isPresent() ? Optional.empty() : view.topics();
         Optional<String> space = model.map(LocalModel::id).or(() -> topics.map(LsaModel::id));
         if (space.isEmpty()) {
@@ -91,14 +101,19 @@ final class VectorUpdater implements AutoCloseable {
             return view.read((snapshot, _) -> {
                 EmbeddingBacklog backlog = new EmbeddingBacklog(snapshot, view.vectors(space.get()));
                 if (backlog.isEmpty()) {
+                    appraisals.clear();
                     return EmbeddingReport.NONE;
                 }
                 Optional<Embedder> embedder = model.map(loadedModels::trusted);
                 Function<String, float[]> toVector =
                         embedder.isPresent() ? embedder.get()::document : topics.orElseThrow()::project;
+                // Topics cost less than an appraisal.
+                if (embedder.isPresent()) {
+                    backlog.appraise(appraisals, () -> toVector.apply("").length, writer, crew);
+                }
                 long tokens = embedder.map(Embedder::tokens).orElse(0L);
                 long start = System.nanoTime();
-                int texts = backlog.embed(toVector, writer, count, threads, goOn, progress);
+                int texts = backlog.embed(toVector, writer, crew, progress);
                 return new EmbeddingReport(
                         texts,
                         embedder.map(Embedder::tokens).orElse(0L) - tokens,

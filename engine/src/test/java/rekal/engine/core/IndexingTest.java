@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -13,9 +14,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
+import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.InEngineRepository;
+import rekal.engine.Status;
 import rekal.engine.StatusCheck;
 import rekal.engine.model.Models;
 import rekal.search.Filters;
@@ -112,6 +115,49 @@ class IndexingTest extends InEngineRepository {
 
         use("minilm");
         assertThat(index()).isZero();
+    }
+
+    @Test
+    void reasonsAreEmbeddedFirstAndNarrationIsFoundByItsWordsAlone() {
+        String reason = "The albatross waits, because the harbour would otherwise fill up.";
+        repository.claude().assistant(reason);
+        String narrated = repository
+                .claude()
+                .human("Look around. " + "There is a lot to see here. ".repeat(24))
+                .assistant("Let me check the pelican. Now I'll read the rest of its file.")
+                .id;
+        repository.checkpoint();
+        use(new TinyModel(1, 1).writeTo(directory.resolve("tiny")).toString());
+
+        try (Engine engine = Engine.open(repository.environment())) {
+            // The worker begins on one thread, so the file is in the backlog's order.
+            boolean more = true;
+            while (more) {
+                more = new Indexing(engine).embedSlice(Thread.ofPlatform().factory());
+            }
+            Status status = new StatusCheck(engine).run();
+            assertThat(status.embedded()).isEqualTo(status.passages()).isPositive();
+        }
+        assertThat(index()).isZero();
+        assertThat(search("pelican", Mode.HYBRID, 5).notes()).isEmpty();
+        assertThat(found("pelican", Mode.HYBRID, 5)).first().isEqualTo(narrated);
+        assertThat(firstEmbeddedKey()).isEqualTo(Hashes.text(reason));
+    }
+
+    /** Reads the file of vectors: a header of 8 bytes, and records that start with a key and a scale. */
+    private long firstEmbeddedKey() {
+        Path file = Sandbox.filesIn(repository.store().resolve("vectors")).stream()
+                .filter(path -> !path.getFileName().toString().startsWith("topics"))
+                .findFirst()
+                .orElseThrow();
+        ByteBuffer records = ByteBuffer.wrap(Sandbox.unchecked(() -> Files.readAllBytes(file)));
+        int size = 16 + TinyModel.WIDTH + TinyModel.WIDTH / 8;
+        assertThat(records.getFloat(8 + 8)).as("the mark of one that is left out").isZero();
+        int at = 8;
+        while (records.getFloat(at + 8) == 0) {
+            at += size;
+        }
+        return records.getLong(at);
     }
 
     @Test

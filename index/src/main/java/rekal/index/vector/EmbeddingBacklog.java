@@ -3,32 +3,28 @@ package rekal.index.vector;
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
+import java.util.NavigableMap;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.apache.lucene.util.IOUtils;
+import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
 import rekal.capture.Progress;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
 import rekal.index.passage.Passage;
 
-/** The passages of a snapshot that still lack a vector: each text once, newest first. */
+/** The passages of a snapshot that still lack a vector: each text once, by its worth, and of equal ones the newest first. */
 public final class EmbeddingBacklog {
     private static final String TASK = "Embedding";
 
     private record Pending(int doc, long key, long time) {}
 
     private final IndexSnapshot snapshot;
-    private final List<Pending> pending = new ArrayList<>();
+    private List<Pending> pending = new ArrayList<>();
 
     public EmbeddingBacklog(IndexSnapshot snapshot, Vectors vectors) {
         this.snapshot = snapshot;
@@ -53,43 +49,39 @@ public final class EmbeddingBacklog {
     }
 
     /**
-     * Embeds until all is done or {@code shouldContinue}, which is asked before each passage, says no.
+     * Puts the passages in the order of their worth, and marks those that have none in the file. If the crew stops before all are
+     * appraised, the others stay for the next backlog.
      *
-     * @return how many texts were embedded
+     * @param dimensions those of the file's vectors
      */
-    public int embed(
-            Function<String, float[]> embedder,
-            VectorWriter writer,
-            int threads,
-            ThreadFactory factory,
-            BooleanSupplier shouldContinue,
-            Progress progress)
+    public void appraise(Appraisals appraisals, IntSupplier dimensions, VectorWriter writer, Crew crew)
             throws IOException {
-        AtomicInteger next = new AtomicInteger();
-        AtomicInteger done = new AtomicInteger();
-        Callable<Void> work = () -> {
-            try {
-                for (int at = next.getAndIncrement();
-                        at < pending.size() && shouldContinue.getAsBoolean();
-                        at = next.getAndIncrement()) {
-                    Pending passage = pending.get(at);
-                    writer.append(passage.key(), embedder.apply(Passage.text(snapshot.pieces(passage.doc()))));
-                    progress.report(TASK, done.incrementAndGet(), pending.size());
-                }
-                return null;
-            } finally {
-                next.set(pending.size());
-            }
-        };
-        try (ExecutorService pool = Executors.newFixedThreadPool(threads, factory)) {
-            for (Future<Void> result : pool.invokeAll(Collections.nCopies(threads, work))) {
-                result.get();
-            }
-        } catch (ExecutionException failure) {
-            throw IOUtils.rethrowAlways(failure.getCause());
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
+        crew.forEach(
+                pending.stream()
+                        .filter(passage -> appraisals.of(passage.key()) == Appraisals.UNKNOWN)
+                        .toList(),
+                passage -> appraisals.add(passage.key(), snapshot.pieces(passage.doc())));
+        NavigableMap<Integer, List<Pending>> byWorth = pending.stream()
+                .collect(Collectors.groupingBy(
+                        passage -> appraisals.of(passage.key()), TreeMap::new, Collectors.toList()));
+        List<Pending> worthless = byWorth.getOrDefault(0, List.of());
+        int width = worthless.isEmpty() ? 0 : dimensions.getAsInt();
+        for (Pending passage : worthless) {
+            writer.leaveOut(passage.key(), width);
         }
+        pending = byWorth.tailMap(0, false).descendingMap().values().stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Embeds until all is done or the crew stops. Returns how many texts that was. */
+    public int embed(Function<String, float[]> embedder, VectorWriter writer, Crew crew, Progress progress)
+            throws IOException {
+        AtomicInteger done = new AtomicInteger();
+        crew.forEach(pending, passage -> {
+            writer.append(passage.key(), embedder.apply(Passage.text(snapshot.pieces(passage.doc()))));
+            progress.report(TASK, done.incrementAndGet(), pending.size());
+        });
         return done.get();
     }
 }

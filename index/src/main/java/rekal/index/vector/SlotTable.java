@@ -58,7 +58,7 @@ final class SlotTable {
         for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             int[] slots = slots(leaf.segment(), count);
             for (int doc = 0; doc < slots.length; doc++) {
-                if (leaf.segment().wantsVector(doc) && snapshot.passages().get(leaf.base() + doc)) {
+                if (leaf.segment().wantsVector(doc) && slots[doc] != Vectors.LEFT_OUT && snapshot.passages().get(leaf.base() + doc)) {
                     passages++;
                     embedded += slots[doc] == Vectors.MISSING ? 0 : 1;
                 }

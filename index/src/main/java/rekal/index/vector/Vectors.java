@@ -17,8 +17,11 @@ import rekal.index.lucene.Segment;
  * <em>slot</em>. Safe for many threads.
  */
 public final class Vectors {
-    /** The slot of a passage that has no vector. */
-    public static final int MISSING = -1;
+    /** The slot of a passage that has no vector, or none yet. */
+    static final int MISSING = -1;
+
+    /** The slot of a passage that was found to need none. */
+    static final int LEFT_OUT = -2;
 
     final VectorFile layout;
     final @Nullable FileChannel file;
@@ -46,7 +49,7 @@ public final class Vectors {
         return new Vectors(new VectorFile(0), null, MemorySegment.NULL, new SlotTable(), new long[0], 0);
     }
 
-    /** The slot of each document of a segment. Not to be changed. */
+    /** The slot of each document of a segment, which is negative if it has no vector. Not to be changed. */
     public int[] slots(Segment segment) {
         return table.slots(segment, count);
     }

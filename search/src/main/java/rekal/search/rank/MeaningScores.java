@@ -92,6 +92,6 @@ public final class MeaningScores {
         }
         IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int slot = vectors.slots(leaf.segment())[global - leaf.base()];
-        return slot == Vectors.MISSING ? null : probe.cosine(slot);
+        return slot < 0 ? null : probe.cosine(slot);
     }
 }

@@ -41,7 +41,7 @@ final class Shortlist {
 
     private void scan(IndexSnapshot.Leaf leaf, int[] slots, FixedBitSet passages) {
         for (int doc = 0; doc < slots.length; doc++) {
-            if (slots[doc] != Vectors.MISSING && passages.get(leaf.base() + doc)) {
+            if (slots[doc] >= 0 && passages.get(leaf.base() + doc)) {
                 boolean said = !leaf.segment().isNote(doc);
                 embedded += said ? 1 : 0;
                 boolean sampled = said && leaf.segment().key(doc) >>> 1 <= sampledKeys;
