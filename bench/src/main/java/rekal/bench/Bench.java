@@ -28,6 +28,7 @@ import rekal.bench.notes.NoteCost;
 import rekal.bench.notes.NoteQuality;
 import rekal.bench.notes.NotesOnlySharing;
 import rekal.bench.quality.DigestQuality;
+import rekal.bench.quality.EarlyRetrieval;
 import rekal.bench.quality.ErrorSearch;
 import rekal.bench.quality.HookReplay;
 import rekal.bench.quality.ImportQuality;
@@ -40,7 +41,9 @@ import rekal.bench.soak.Soak;
 import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.AgainstEarlier;
 import rekal.bench.speed.BackgroundCost;
+import rekal.bench.speed.BacklogCost;
 import rekal.bench.speed.CommitCost;
+import rekal.bench.speed.DozeCost;
 import rekal.bench.speed.EditorCost;
 import rekal.bench.speed.Floors;
 import rekal.bench.speed.HistoryCost;
@@ -108,6 +111,12 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--teammates", paramLabel = "N", description = "How many the part team has (default: 50).")
     int teammates = 50;
 
+    @Option(
+            names = "--every",
+            paramLabel = "N",
+            description = "The part vectors keeps one of so many transcripts (default: 1).")
+    int every = 1;
+
     @Mixin
     CheckOptions check = new CheckOptions();
 
@@ -148,11 +157,11 @@ public final class Bench implements Callable<Integer> {
         if (parts.equals(Set.of(Part.CHECK)) && staged.isEmpty() && !check.needsOnlyTheClone()) {
             throw new RekalException("the check part needs --staged DIR, for all its rows but phrases.");
         }
-        if (Set.of(Part.UPGRADE, Part.COMMANDS).containsAll(parts) && earlier == null) {
-            throw new RekalException("the parts upgrade and commands need --earlier PATH.");
+        if (Set.of(Part.UPGRADE, Part.COMMANDS, Part.VECTORS).containsAll(parts) && earlier == null) {
+            throw new RekalException("the parts upgrade, commands and vectors need --earlier PATH.");
         }
-        if (teammates < 1) {
-            throw new RekalException("--teammates must be at least 1.");
+        if (teammates < 1 || every < 1) {
+            throw new RekalException("--teammates and --every must be at least 1.");
         }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
@@ -287,6 +296,27 @@ public final class Bench implements Callable<Integer> {
                     vectors.cool();
                     List.of(now, before).forEach(driver -> driver.takeVectorsOf(vectors));
                     new AgainstEarlier(now, before, report).run();
+                }
+            }
+            if (parts.contains(Part.VECTORS) && earlier != null) {
+                try (Driver now = new Driver(stagedAnew(folder.resolve("now")), programs.rekal());
+                        Driver before = new Driver(
+                                stagedAnew(folder.resolve("before")),
+                                earlier.toAbsolutePath().toString())) {
+                    String name = model == null ? "minilm" : model.toAbsolutePath().toString();
+                    new BacklogCost(now, before, name, every, report).run();
+                }
+            }
+            if (parts.contains(Part.EARLY)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    new EarlyRetrieval(driver, report).run();
+                    driver.takeVectorsOf(driver);
+                }
+            }
+            if (parts.contains(Part.DOZE)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    ReasonQuality.prepare(driver);
+                    new DozeCost(driver, programs.peer(), report).run();
                 }
             }
             if (parts.contains(Part.FLOORS)) {

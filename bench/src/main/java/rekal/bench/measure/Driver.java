@@ -27,8 +27,14 @@ public final class Driver implements AutoCloseable {
 
     private final Corpus corpus;
     private final String rekal;
+    private final Map<String, String> variables;
 
     public Driver(Corpus corpus, String rekal) {
+        this(corpus, rekal, Map.of());
+    }
+
+    private Driver(Corpus corpus, String rekal, Map<String, String> variables) {
+        this.variables = variables;
         this.corpus = corpus;
         this.rekal = rekal;
     }
@@ -138,7 +144,12 @@ public final class Driver implements AutoCloseable {
 
     /** The same program in another corpus. */
     public Driver in(Corpus other) {
-        return new Driver(other, rekal);
+        return new Driver(other, rekal, variables);
+    }
+
+    /** The same, with these variables for all that it runs. */
+    public Driver with(Map<String, String> others) {
+        return new Driver(corpus, rekal, others);
     }
 
     public Process startRekal(String... arguments) {
@@ -163,6 +174,7 @@ public final class Driver implements AutoCloseable {
                         "1",
                         "DEJA_INDEX_DIR",
                         peerIndex().toString()));
+        builder.environment().putAll(variables);
         return builder;
     }
 

@@ -12,6 +12,12 @@ public enum Part {
     THOUSAND,
     SESSION,
     MILLION,
+    /** A worker between its questions. */
+    DOZE,
+    /** The first backlog, against an earlier build. */
+    VECTORS,
+    /** The answers meanwhile. */
+    EARLY,
     LINKS,
     REASONS,
     /** Entire's branch as {@code rekal import} reads it, against its staged transcripts. */

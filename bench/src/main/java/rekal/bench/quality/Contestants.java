@@ -62,6 +62,13 @@ record Contestants(Driver driver) {
                 ranksWithout);
     }
 
+    /** Whether the first result of a hybrid search answers it. */
+    boolean isFirst(Question question) {
+        Json result = JsonText.parse(driver.rekal("search", "--json", "-n", "" + Answer.DEPTH, "--", question.text())
+                .output());
+        return Answer.rankIn(ids(result.get("results").items()), question) == 1;
+    }
+
     private static double scoreWithout(Json hit, String signal) {
         return hit.get("explain").fields().entrySet().stream()
                 .filter(share -> !share.getKey().equals(signal))

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,13 +17,16 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.engine.checkpoint.WorkerFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
-/** Kills the worker and commands at random while four worktrees of two repositories commit and searches run, then compares with one clean capture. */
+/** Kills the worker, awake or dozing, and commands at random while four worktrees of two repositories commit and searches run, then compares with one clean capture. */
 public final class Soak {
     private static final long SEED = 20_268;
     private static final int KILLS = 200;
+    private static final int PERIOD_MILLIS = 14_000;
+    private static final int LULL_MILLIS = 6000;
     private static final int WORKTREES = 2;
     private static final List<String> COMMANDS =
             List.of("checkpoint", "index", "freeze", "verify", "watch --once", "forget --redact --yes");
@@ -35,12 +39,13 @@ public final class Soak {
     private final AtomicInteger commits = new AtomicInteger();
     private final AtomicInteger searches = new AtomicInteger();
     private final AtomicInteger failures = new AtomicInteger();
+    private int killedDozing;
     private volatile boolean running = true;
 
     public Soak(Driver driver, ResultTable report) {
-        this.driver = driver;
+        this.driver = driver.with(Map.of("REKAL_IDLE_SECONDS", "1"));
         this.report = report;
-        repositories = List.of(driver, driver.in(driver.corpus().sibling("soak2", null)));
+        repositories = List.of(this.driver, this.driver.in(driver.corpus().sibling("soak2", null)));
     }
 
     public void run() {
@@ -63,10 +68,19 @@ public final class Soak {
         }
         threads.forEach(thread -> Sandbox.unchecked(() -> thread.join(Duration.ofMinutes(1))));
 
+        report.share("kills of a dozing worker", killedDozing, KILLS, 0.02);
+        report.alone("the times that a worker began to doze", repositories.stream().mapToLong(Soak::dozes).sum(), "");
         repositories.forEach(this::compare);
         report.count(
                 "commits and searches that failed meanwhile", failures.get(), commits.get() + (long) searches.get(), 0);
         repositories.forEach(Driver::close);
+    }
+
+    private static long dozes(Driver driver) {
+        return SafeFiles.read(driver.store().resolve("log"))
+                .lines()
+                .filter(line -> line.endsWith("the worker dozes"))
+                .count();
     }
 
     private void compare(Driver driver) {
@@ -114,6 +128,7 @@ public final class Soak {
                     .assistant("It now waits, in step " + step + ".");
             finish(driver.start(root, "sh", "-c", "git add step.txt && git commit --quiet -m Step"), 0);
             Driver.pause(600);
+            awaitEndOfLull();
         }
     }
 
@@ -122,7 +137,14 @@ public final class Soak {
             searches.incrementAndGet();
             finish(driver.startRekal("search", "why does it wait for the cache"), 1);
             Driver.pause(400);
+            awaitEndOfLull();
         }
+    }
+
+    /** Commits and searches rest at the same times, so that the workers doze, are killed so, and are woken by all at once. */
+    private static void awaitEndOfLull() {
+        long within = System.currentTimeMillis() % PERIOD_MILLIS;
+        Driver.pause((int) Math.max(0, LULL_MILLIS - within));
     }
 
     private void finish(Process process, int worstExitCode) {
@@ -140,21 +162,20 @@ public final class Soak {
                     ? driver.startRekal(
                             COMMANDS.get(random.nextInt(COMMANDS.size())).split(" "))
                     : null;
-            Optional<ProcessHandle> victim = command != null ? Optional.of(command.toHandle()) : worker(driver);
             Driver.pause(random.nextInt(command == null ? 2500 : 1500));
-            killed += victim.filter(process -> process.isAlive() && process.destroyForcibly())
-                            .isPresent()
-                    ? 1
-                    : 0;
+            WorkerFiles files = new WorkerFiles(new Store(driver.store()));
+            boolean dozing = command == null && files.dozingPid().isPresent();
+            Optional<ProcessHandle> victim = command != null ? Optional.of(command.toHandle()) : worker(files);
+            if (victim.filter(process -> process.isAlive() && process.destroyForcibly())
+                    .isPresent()) {
+                killed++;
+                killedDozing += dozing ? 1 : 0;
+            }
         }
     }
 
-    /** Once the lock is free, the id in the file may go to another process, which must never be signalled. */
-    private static Optional<ProcessHandle> worker(Driver driver) {
-        Store store = new Store(driver.store());
-        String pid = SafeFiles.read(store.workerPid()).strip();
-        return !pid.isEmpty() && store.lock(Store.Lock.WORKER).isHeld()
-                ? ProcessHandle.of(Long.parseLong(pid))
-                : Optional.empty();
+    /** One that is only starting is spared: its id is not yet known to be a worker's, and another process must never be signalled. */
+    private static Optional<ProcessHandle> worker(WorkerFiles files) {
+        return (files.isAnnounced() ? files.pid() : files.dozingPid()).flatMap(ProcessHandle::of);
     }
 }

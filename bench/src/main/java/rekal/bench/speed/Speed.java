@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.Questions;
+import rekal.bench.corpus.Recordings;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.InTurns;
 import rekal.bench.measure.Part;
@@ -64,7 +65,7 @@ public final class Speed {
                     "ms");
             workerMemory(driver, "", report);
             if (parts.contains(Part.COMMIT)) {
-                commits(trials);
+                commits(driver);
             }
             if (parts.contains(Part.COLD)) {
                 coldSearch(driver, trials, append);
@@ -145,18 +146,19 @@ public final class Speed {
                 number -> trials.search(questions.get(number)),
                 _ -> driver.run(java, "-version").millis());
         report.atMost("hybrid `search`, worker warm", taken, "`java -version`", "ms", 1);
-        programs.peer()
-                .ifPresent(peer -> report.atMost("the same", againstPeer(driver, trials, peer), "peer", "ms", 0.027));
+        programs.peer().ifPresent(peer -> {
+            trials.warmUp(questions);
+            report.atMost("the same", againstPeer(trials, peer), "peer", "ms", 0.025);
+        });
         return taken.measured().median();
     }
 
-    private InTurns againstPeer(Driver driver, Trials trials, Path peer) {
+    private InTurns againstPeer(Trials trials, Path peer) {
         List<String> asked = sample();
         return InTurns.take(
                 asked.size(),
                 number -> trials.search(asked.get(number)),
-                number -> driver.run(peer.toString(), "search", "--json", "--limit", "10", asked.get(number))
-                        .millis());
+                number -> trials.askPeer(peer, asked.get(number)));
     }
 
     /** For commands that take a second each: every third question. */
@@ -174,16 +176,22 @@ public final class Speed {
         report.limit("the worker's idle memory" + corpus, Driver.megabytes(pid, "VmRSS"), "MB", 350);
     }
 
-    private void commits(Trials trials) {
-        for (boolean running : List.of(true, false)) {
-            List<Samples> times = trials.commits(running);
-            report.atMost(
-                    "an empty commit, worker " + (running ? "running" : "not running"),
-                    times.get(1).median(),
-                    "no hooks",
-                    times.get(0).median(),
-                    "ms",
-                    2.5);
+    /** In a repository of its own, since git itself is slower where the other parts have committed. */
+    private void commits(Driver vectors) {
+        SafeFiles.delete(work.resolve("commits"));
+        try (Driver driver =
+                vectors.in(Corpus.obtain(work.resolve("commits"), clone, corpus -> Recordings.stage(clone, corpus)))) {
+            driver.initWithVectorsOf(vectors);
+            driver.rekal("index");
+            for (boolean running : List.of(true, false)) {
+                List<Samples> times = new Trials(driver).commits(running);
+                report.atMost(
+                        "an empty commit, worker " + (running ? "running" : "not running"),
+                        new InTurns(times.get(1), times.get(0)),
+                        "no hooks",
+                        "ms",
+                        1.6);
+            }
         }
     }
 
@@ -191,7 +199,7 @@ public final class Speed {
         driver.cool();
         driver.rekal("index");
         String what = "hybrid `search`, no worker";
-        Optional<InTurns> taken = programs.peer().map(peer -> againstPeer(driver, trials, peer));
+        Optional<InTurns> taken = programs.peer().map(peer -> againstPeer(trials, peer));
         double cold = taken.map(InTurns::measured)
                 .orElseGet(() -> Samples.of(sample().size(), number -> trials.search(sample().get(number))))
                 .median();

@@ -3,7 +3,10 @@ package rekal.bench.speed;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Samples;
@@ -17,6 +20,7 @@ final class Trials {
     /** The time and memory of a first capture. */
     record Init(double seconds, double megabytes) {}
 
+    private static final int SHORT_WORD = 3;
     private static final int COMMITS = 60;
     static final int APPENDS = 40;
     private static final int LARGE_TRANSCRIPT = 30 << 20;
@@ -77,11 +81,32 @@ final class Trials {
         return search.millis();
     }
 
-    /** Has a worker answer a round of other questions: the same words, backwards. */
+    double askPeer(Path peer, String question) {
+        return driver.run(peer.toString(), "search", "--json", "--limit", "10", question)
+                .millis();
+    }
+
+    /** Has a new worker answer as many other searches: the subjects of commits, less all but the shortest words of the questions. */
     void warmUp(List<String> questions) {
+        driver.cool();
         driver.warm();
-        questions.forEach(
-                question -> search(String.join(" ", List.of(question.split(" ")).reversed())));
+        Set<String> asked = questions.stream()
+                .flatMap(Trials::words)
+                .filter(word -> word.length() > SHORT_WORD)
+                .collect(Collectors.toSet());
+        driver.run("git", "log", "--no-merges", "--format=%s")
+                .output()
+                .lines()
+                .map(subject ->
+                        words(subject).filter(word -> !asked.contains(word)).toList())
+                .filter(words -> words.stream().filter(word -> word.length() > SHORT_WORD).count() > 1)
+                .distinct()
+                .limit(questions.size())
+                .forEach(words -> search(String.join(" ", words)));
+    }
+
+    private static Stream<String> words(String text) {
+        return Stream.of(text.toLowerCase(Locale.ROOT).split("[^a-z]+"));
     }
 
     Samples warmSearches(List<String> questions) {

@@ -1,0 +1,88 @@
+package rekal.bench.speed;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import rekal.bench.corpus.Questions;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.InTurns;
+import rekal.bench.measure.ResultTable;
+import rekal.bench.measure.Samples;
+import rekal.capture.RekalException;
+import rekal.capture.store.Store;
+
+/** What a dozing worker costs, and what it saves the first question after a pause. The store must have its vectors. */
+public final class DozeCost {
+    private static final int PAUSES = 30;
+    private static final int MOST_MEGABYTES = 150;
+
+    private final Driver driver;
+    private final Trials trials;
+    private final Optional<Path> peer;
+    private final ResultTable report;
+    private final List<String> questions = Questions.texts();
+
+    public DozeCost(Driver driver, Optional<Path> peer, ResultTable report) {
+        this.driver = driver.with(Map.of("REKAL_IDLE_SECONDS", "2"));
+        this.peer = peer;
+        this.report = report;
+        trials = new Trials(this.driver);
+    }
+
+    public void run() {
+        driver.cool();
+        peer.ifPresent(program -> driver.run(program.toString(), "index"));
+        firstSearches();
+        memory();
+    }
+
+    /** The process is new, and answers nothing but these, so its code is no warmer than an occasional user's. */
+    private void firstSearches() {
+        driver.warm();
+        awaitDoze();
+        int step = questions.size() / PAUSES;
+        IntToDoubleFunction afterPause = round -> {
+            double millis = trials.search(questions.get(round * step));
+            awaitDoze();
+            return millis;
+        };
+        String what = "the first hybrid `search` after a pause";
+        peer.ifPresentOrElse(
+                program -> report.atMost(
+                        what,
+                        InTurns.take(PAUSES, afterPause, round -> trials.askPeer(program, questions.get(round * step))),
+                        "peer",
+                        "ms",
+                        0.15),
+                () -> report.alone(what, Samples.of(PAUSES, afterPause).median(), "ms"));
+    }
+
+    private void memory() {
+        long pid = driver.status().number("worker_pid");
+        Samples warm = new Samples();
+        Samples dozing = new Samples();
+        for (int round = 0; round < 3; round++) {
+            questions.subList(round * 50, round * 50 + 50).forEach(trials::search);
+            warm.add(Driver.megabytes(pid, "VmRSS"));
+            awaitDoze();
+            dozing.add(Driver.megabytes(pid, "VmRSS"));
+        }
+        report.atMost("resident memory while dozing", new InTurns(dozing, warm), "warm", "MB", 0.5);
+        report.limit("the same", dozing.median(), "MB", MOST_MEGABYTES);
+    }
+
+    private void awaitDoze() {
+        // A worker that has just answered is still to start, and one that has just left its store is still to let go.
+        Driver.pause(500);
+        for (int tries = 0; !Files.exists(new Store(driver.store()).workerDozing()); tries++) {
+            if (tries == 1200) {
+                throw new RekalException("the worker does not doze in " + driver.store());
+            }
+            Driver.pause(50);
+        }
+        Driver.pause(500);
+    }
+}
