@@ -24,6 +24,7 @@ final class IndexingThread {
     private final Semaphore wanted = new Semaphore(1);
     private final Thread thread =
             Thread.ofPlatform().daemon().name("embeddings").unstarted(this::work);
+    private volatile boolean busy = true;
     private volatile boolean ended;
     private long nextExpiry = System.nanoTime();
 
@@ -44,6 +45,11 @@ final class IndexingThread {
         wanted.release();
     }
 
+    /** Whether it has work in hand, or is about to. */
+    boolean isBusy() {
+        return wanted.availablePermits() > 0 || busy;
+    }
+
     /** Waits for the step that it is in. An interrupt would close the files that it is writing. */
     void end() throws InterruptedException {
         ended = true;
@@ -60,6 +66,7 @@ final class IndexingThread {
         try {
             background.warmUp();
             for (wanted.acquire(); !ended; wanted.acquire()) {
+                busy = true;
                 Thread.sleep(DELAY);
                 wanted.drainPermits();
                 if (inPlace.getAsBoolean()) {
@@ -70,6 +77,7 @@ final class IndexingThread {
                     onActivity.run();
                     Thread.sleep(PAUSE);
                 }
+                busy = false;
                 if (ended) {
                     return;
                 }

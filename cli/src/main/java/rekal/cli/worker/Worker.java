@@ -184,7 +184,7 @@ final class Worker implements Resident {
                     drain();
                 } else if (left.isPositive()) {
                     sleep(left);
-                } else if (notes.isBusy()) {
+                } else if (notes.isBusy() || indexing.isBusy()) {
                     await(QUIET);
                 } else {
                     return UNUSED;
