@@ -61,4 +61,42 @@ class CursorTest extends ReaderTestCase {
 
         assertThat(events.turns()).endsWith("human|Now\nLater\nIt is slow.");
     }
+
+    @Test
+    void anArgumentInATextGoesOnOverLinesThatAreNotIndented() throws IOException {
+        String text = """
+                user:
+                <user_query>
+                Go
+                </user_query>
+
+                assistant:
+                [Tool call] StrReplace
+                  path: a.txt
+                  old_string: one
+                two
+                  new_string: three
+
+                four
+                  replace_all: false
+                [Tool call] Write
+                  path: b.yml
+                  contents: job:
+                  path: /tmp
+                  name: five
+                [Tool call] Shell
+                  command: make \\
+                check
+                  description: Run the checks
+
+                [Tool result] Write
+                """;
+
+        Events events = importText(text);
+
+        assertThat(events.written()).containsExactly("a.txt|three\n\nfour", "b.yml|job:\n  path: /tmp\n  name: five");
+        assertThat(events.calls()).contains("make \\\ncheck|");
+        assertThat(events.turns()).containsExactly("human|Go");
+        assertThat(events.problems()).isEmpty();
+    }
 }

@@ -2,10 +2,11 @@ package rekal.capture.json;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks values out of a JSON value by a dotted path, such as {@code [type=user|assistant].message.content}. Arrays are transparent, a
@@ -18,7 +19,18 @@ public final class Selector {
     private static final Pattern STEP = Pattern.compile("\\[([^=\\]]+)=([^\\]]*)]|([^.\\[]+)");
 
     /** With no {@code values} it goes into the field, and with some it tests the field. */
-    private record Step(String field, Set<String> values) {}
+    record Step(String field, Set<String> values) {
+        /** Null if there is no such field, or the test fails. */
+        @Nullable
+        Object from(Object value) {
+            Object found = value instanceof Map<?, ?> object ? unwrapped(object.get(field)) : null;
+            if (values.isEmpty()) {
+                return found;
+            }
+            String text = found instanceof String || found instanceof Number ? found.toString() : "";
+            return values.contains(found == null ? ABSENT : text) ? value : null;
+        }
+    }
 
     private final List<Step> steps = new ArrayList<>();
 
@@ -31,34 +43,30 @@ public final class Selector {
         }
     }
 
-    public void forEach(Json value, Consumer<Json> action) {
-        visit(value, 0, action);
+    List<Step> steps() {
+        return steps;
     }
 
     /** Absent if it picks nothing. */
     public Json first(Json value) {
-        List<Json> picked = new ArrayList<>(1);
-        forEach(value, picked::add);
-        return picked.isEmpty() ? Json.ABSENT : picked.getFirst();
+        return new Json(first(value.value(), 0));
     }
 
-    private void visit(Json value, int at, Consumer<Json> action) {
-        if (!value.isPresent()) {
-            return;
-        }
-        if (value.value() instanceof List<?> items) {
-            items.forEach(item -> visit(new Json(item), at, action));
-        } else if (at == steps.size()) {
-            action.accept(value);
-        } else {
-            Step step = steps.get(at);
-            Json field = value.get(step.field());
-            if (step.values().isEmpty()) {
-                visit(field, at + 1, action);
-            } else if (step.values().contains(field.isPresent() ? field.text() : ABSENT)) {
-                visit(value, at + 1, action);
+    private @Nullable Object first(@Nullable Object value, int at) {
+        if (value instanceof List<?> items) {
+            for (Object item : items) {
+                Object found = first(unwrapped(item), at);
+                if (found != null) {
+                    return found;
+                }
             }
+            return null;
         }
+        return value == null || at == steps.size() ? value : first(steps.get(at).from(value), at + 1);
+    }
+
+    private static @Nullable Object unwrapped(@Nullable Object value) {
+        return value instanceof Json wrapped ? wrapped.value() : value;
     }
 
     /** The path without its conditions, with a dot after each name. */
