@@ -6,6 +6,7 @@ import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.json.Json;
@@ -83,6 +84,7 @@ public final class Tools {
     private static final String[] OLD_TEXTS = {"old_string", "oldString", "old_str", "oldStr", "old_text", "oldText"};
 
     private static final int MAX_PATH = 4096;
+    private static final Pattern ABSOLUTE_PATH = Pattern.compile("(?:~|/[\\w.-]+)/[^\\n]*");
 
     private Tools() {}
 
@@ -145,7 +147,7 @@ public final class Tools {
     public static String placeIn(Json arguments) {
         return arguments.fields().values().stream()
                 .flatMap(value -> value.isText() ? Stream.of(value.text()) : value.texts().stream())
-                .filter(text -> text.length() < MAX_PATH && text.matches("(?:~|/[\\w.-]+)/[^\\n]*"))
+                .filter(text -> text.length() < MAX_PATH && ABSOLUTE_PATH.matcher(text).matches())
                 .filter(text -> text.startsWith("~") || new File(text.substring(0, text.indexOf('/', 1))).isDirectory())
                 .findFirst()
                 .orElse("");
@@ -160,7 +162,7 @@ public final class Tools {
 
     /** What the lines of a patch write. Context goes into both sides: it cancels out, but lets redaction see where a key starts. */
     public static Written writtenWithContext(List<String> lines) {
-        return Written.of(marked(lines, "+", " "), marked(lines, "-", " "));
+        return Written.of(marked(lines, "+ "), marked(lines, "- "));
     }
 
     /** What a diff without hunks adds. {@code number} matches the line number between each line's sign and its text. */
@@ -168,9 +170,10 @@ public final class Tools {
         return written("@@\n" + diff.replaceAll("(?m)^([+-])" + number, "$1"));
     }
 
-    private static String marked(List<String> lines, String... marks) {
+    /** The lines that start with one of the characters in {@code marks}, without it. */
+    private static String marked(List<String> lines, String marks) {
         return lines.stream()
-                .filter(line -> Stream.of(marks).anyMatch(line::startsWith))
+                .filter(line -> !line.isEmpty() && marks.indexOf(line.charAt(0)) >= 0)
                 .map(line -> line.substring(1))
                 .collect(Collectors.joining("\n"));
     }

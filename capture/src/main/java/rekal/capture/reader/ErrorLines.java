@@ -1,5 +1,6 @@
 package rekal.capture.reader;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -66,6 +67,7 @@ public final class ErrorLines {
     private static final Pattern PROGRAMS_COMPLAINT = Pattern.compile(
             "(?:\\S*/)?(?:z?cat|head|tail|grep|rg|sed|awk|jq|diff|ls|cd|find|(?:ba|z|da)?sh|\\(eval\\)|fatal):.*(?i:no such file|not found|is a directory|permission denied|not a git|unknown revision|bad (?:revision|object)|does not exist|no matches|(?:parse|syntax) error|unrecognized (?:argument|option)|(?:illegal|invalid) option).*");
 
+    private static final Pattern STATEMENT = Pattern.compile("(?:return|if|throw|raise|catch|except|func|def)\\b.*");
     private static final Pattern CARET = Pattern.compile("[\\d\\s|]*+[\\^~]++.*");
     private static final Pattern NUMBERED = Pattern.compile(">? ?\\d++ *+\\|.*");
     private static final Pattern CHANGEABLE = Pattern.compile(
@@ -85,6 +87,11 @@ public final class ErrorLines {
     private final String commandStart;
     private final boolean showsFiles;
 
+    /** Each line is asked about several times, and the patterns are slow. */
+    private final Map<String, Worth> worths = new HashMap<>();
+
+    private final Map<String, Boolean> complaints = new HashMap<>();
+
     /** For the output of one command; empty for a tool that is no shell. */
     ErrorLines(String command) {
         commandStart = Titles.cut(command, COMMAND_START);
@@ -93,6 +100,14 @@ public final class ErrorLines {
 
     /** Whether a line says what went wrong. Of a command that may have shown a file, only the shell and such programs are believed. */
     boolean isComplaint(String line) {
+        return complaints.computeIfAbsent(line, this::complains);
+    }
+
+    private Worth knownWorthOf(String line) {
+        return worths.computeIfAbsent(line, ErrorLines::worthOf);
+    }
+
+    private boolean complains(String line) {
         boolean isOfAFileTool = PROGRAMS_COMPLAINT.matcher(line).matches();
         if (showsFiles || isOfAFileTool) {
             return isOfAFileTool;
@@ -100,7 +115,7 @@ public final class ErrorLines {
         Matcher speaker = SPEAKER.matcher(line);
         // One word may be a password, whatever is in it.
         return line.codePoints().anyMatch(letter -> letter == ' ' || Character.isIdeographic(letter))
-                && (worthOf(line) != Worth.NOTHING
+                && (knownWorthOf(line) != Worth.NOTHING
                         || WEAK_COMPLAINT.matcher(line).find()
                         || (speaker.matches() && commandStart.contains(speaker.group(1))));
     }
@@ -118,7 +133,7 @@ public final class ErrorLines {
                 .toList();
         Map<Worth, List<String>> byWorth = lines.stream()
                 .filter(this::isComplaint)
-                .collect(Collectors.groupingBy(ErrorLines::worthOf, TreeMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(this::knownWorthOf, TreeMap::new, Collectors.toList()));
         if (!showsFiles && (lines.size() > FEW_LINES || byWorth.size() > 1)) {
             byWorth.remove(Worth.NOTHING);
         }
@@ -171,7 +186,7 @@ public final class ErrorLines {
         boolean isCode = !placed
                 && (line.endsWith("{")
                         || line.contains(" := ")
-                        || line.matches("(?:return|if|throw|raise|catch|except|func|def)\\b.*"));
+                        || STATEMENT.matcher(line).matches());
         boolean complains = !isCode && COMPLAINT.matcher(line).find();
         if (ROUTINE.matcher(line).find()) {
             return complains ? Worth.WARNS : Worth.NOTHING;

@@ -190,7 +190,7 @@ public final class Redactor {
     private static void findInLine(String text, int start, int end, List<Span> spans) {
         Set<Rule> rules = new LinkedHashSet<>();
         int nextName = start;
-        for (int at = start; at < end - 1; at++) {
+        for (int at = TRIGGERS.next(text, start, end); at < end; at = TRIGGERS.next(text, at + 1, end)) {
             List<Object> owners = TRIGGERS.ownersAt(text, at);
             for (int index = 0; index < owners.size(); index++) {
                 switch (owners.get(index)) {
@@ -200,8 +200,10 @@ public final class Redactor {
                 }
             }
         }
-        String line = rules.isEmpty() ? "" : text.substring(start, end);
-        rules.forEach(rule -> rule.find(line, start, spans));
+        if (!rules.isEmpty()) {
+            String line = text.substring(start, end);
+            rules.forEach(rule -> rule.find(line, start, spans));
+        }
     }
 
     private static void findHome(String text, String home, List<Span> spans) {
