@@ -50,6 +50,7 @@ import rekal.index.passage.Passage;
 public final class Indexer {
     private static final String TASK = "Indexing";
     private static final int SESSIONS_AT_A_TIME = 150;
+    private static final int FIRST_SESSIONS = 25;
     private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final double SMALLEST_MERGE_MB = 1;
 
@@ -126,11 +127,11 @@ public final class Indexer {
         try (IndexWriter writer = new IndexWriter(directory, config);
                 ExecutorService threads = Executors.newFixedThreadPool(THREADS)) {
             CompletableFuture<Void> writing = CompletableFuture.allOf();
-            for (int done = 0; done < ids.size(); done += SESSIONS_AT_A_TIME) {
+            for (int done = 0, end = 0; done < ids.size(); done = end) {
                 progress.report(TASK, done, ids.size());
-                // The next sessions are read while the last ones are analysed.
-                List<Update> updates =
-                        read(ids.subList(done, Math.min(ids.size(), done + SESSIONS_AT_A_TIME)), before, revised);
+                // The next sessions are read while the last ones are analysed. Nothing is analysed meanwhile at first, so those are few.
+                end = Math.min(ids.size(), done + Math.min(SESSIONS_AT_A_TIME, FIRST_SESSIONS + 2 * done));
+                List<Update> updates = read(ids.subList(done, end), before, revised);
                 if (ids.size() > SESSIONS_AT_A_TIME) {
                     ledger.trim();
                 }
@@ -141,10 +142,28 @@ public final class Indexer {
                         .toArray(CompletableFuture<?>[]::new));
             }
             writing.join();
+            if (ids.size() > FIRST_SESSIONS) {
+                flushSideBySide(writer, threads);
+            }
             writer.setLiveCommitData(commitData(ledger.lastBatch()).entrySet());
             writer.commit();
         }
         progress.report(TASK, ids.size(), ids.size());
+    }
+
+    /** Each thread has filled a buffer, and the commit would write them one after another. */
+    private static void flushSideBySide(IndexWriter writer, ExecutorService threads) {
+        Runnable flush = () -> {
+            try {
+                writer.flushNextBuffer();
+            } catch (IOException cause) {
+                throw new UncheckedIOException(cause);
+            }
+        };
+        CompletableFuture.allOf(Stream.generate(() -> CompletableFuture.runAsync(flush, threads))
+                        .limit(THREADS)
+                        .toArray(CompletableFuture<?>[]::new))
+                .join();
     }
 
     private List<Update> read(List<String> ids, @Nullable DirectoryReader before, Set<String> revised)
