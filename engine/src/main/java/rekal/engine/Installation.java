@@ -31,6 +31,9 @@ import rekal.index.message.MessageIndex;
 
 /** Puts rekal into a repository, and takes it out again. */
 public final class Installation {
+    /** The copy of fewer sessions is written in a moment, and then {@code init} itself can tell if that fails. */
+    private static final int SESSIONS_FOR_THE_WORKER = 20;
+
     private final Engine engine;
     private final Repository repository;
     private final Store store;
@@ -53,6 +56,18 @@ public final class Installation {
      * @param problems hears of the copies that could not be read or written
      */
     public Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
+        return init(progress, restored, problems, false);
+    }
+
+    /**
+     * As {@link #init}, for a caller that calls {@link #wakeWorker} if sessions were captured. The copy of a large first capture is then left to the
+     * worker, which catches it up when it starts. No search needs it, and its rows are still in the transcripts.
+     */
+    public Setup initBeforeWorker(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
+        return init(progress, restored, problems, !isSetUp() && repository.settings().background());
+    }
+
+    private Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems, boolean workerCopies) {
         // Settings that cannot be read end it before anything is written.
         repository.settings();
         boolean isNew = !isSetUp();
@@ -75,8 +90,10 @@ public final class Installation {
         KnownRepositories.add(repository);
         // Before the capture, so that restored sessions keep their ids, and their turns their commits.
         new Restorer(repository, problems).ofThisRepository(progress).forEach(restored);
-        Optional<CaptureReport> capture = new Checkpointer(repository).ifEnabled("init", progress);
-        new CopyWriter(repository).catchUp().ifPresent(problems);
+        Optional<CaptureReport> capture = new Checkpointer(repository, !workerCopies).ifEnabled("init", progress);
+        if (!workerCopies || capture.map(CaptureReport::sessions).orElse(0) < SESSIONS_FOR_THE_WORKER) {
+            new CopyWriter(repository).catchUp().ifPresent(problems);
+        }
         return new Setup(store.folder(), hooks, capture.orElse(null));
     }
 

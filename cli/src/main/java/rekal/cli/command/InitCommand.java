@@ -89,7 +89,7 @@ final class InitCommand extends Action {
             }
             policy.run(engine.repository(), console, json, !agents.yes);
             List<Restored> restored = new ArrayList<>();
-            Setup setup = new Installation(engine).init(console.progress(), restored::add, console::note);
+            Setup setup = new Installation(engine).initBeforeWorker(console.progress(), restored::add, console::note);
             if (copy != null
                     && restored.stream().noneMatch(done -> done.copy().id().equals(copy))) {
                 restored.add(new Restorer(engine.repository(), _ -> {}).named(copy, console.progress()));

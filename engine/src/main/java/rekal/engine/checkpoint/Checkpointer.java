@@ -33,9 +33,16 @@ public final class Checkpointer {
     private final Store store;
     private final CommitQueue queue;
     private final Journal journal;
+    private final boolean copies;
 
     public Checkpointer(Repository repository) {
+        this(repository, true);
+    }
+
+    /** Without {@code copies}, the caller sees to it that {@link CopyWriter#catchUp} follows. */
+    public Checkpointer(Repository repository, boolean copies) {
         this.repository = repository;
+        this.copies = copies;
         store = Store.of(repository);
         queue = new CommitQueue(store);
         journal = new Journal(store);
@@ -118,9 +125,13 @@ public final class Checkpointer {
                 // Searches wait for an empty queue. The turns are indexed, so they need not wait for the ledger too.
                 queue.remove(entries);
                 ledger.ifOpen().ifPresent(new ChainHead(repository)::advance);
-                ledger.ifOpen().ifPresent(copy::follow);
+                if (copies) {
+                    ledger.ifOpen().ifPresent(copy::follow);
+                }
             }
-            copy.catchUp().ifPresent(journal::log);
+            if (copies) {
+                copy.catchUp().ifPresent(journal::log);
+            }
             capture.remember();
             if (indexed) {
                 index.markCurrent();

@@ -7,11 +7,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rekal.capture.Progress;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.Background;
 import rekal.engine.ClonesScenario;
+import rekal.engine.Installation;
 import rekal.engine.integrity.Unwanted;
 import rekal.engine.restore.Restorer;
 import rekal.testkit.ClaudeTranscript;
@@ -37,6 +43,29 @@ class CopyWriterTest extends ClonesScenario {
 
         assertThat(repository.rows("SELECT turn_index, content FROM turns ORDER BY 1"))
                 .containsExactly("0|One", "1|Two", "2|Three");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 60, 0", "true, 2, 1", "false, 60, 1"})
+    void onlyALargeFirstCaptureLeavesItsCopyToAWorker(boolean background, int sessions, int copiesAfterInit) {
+        purge(repository);
+        repository.git("config", "rekal.background", Boolean.toString(background));
+        List<String> prompts =
+                IntStream.range(0, sessions).mapToObj(at -> "Topic number" + at).toList();
+        prompts.forEach(prompt -> next(repository.claude()).human(prompt + "."));
+
+        repository.withEngine(engine -> new Installation(engine).initBeforeWorker(Progress.NONE, _ -> {}, _ -> {}));
+        assertThat(copies()).hasSize(copiesAfterInit);
+        for (int at = 0; at < sessions; at += 7) {
+            assertThat(repository.found("number" + at)).isNotEmpty();
+        }
+
+        repository.withEngine(engine -> {
+            new Background(engine).warmUp();
+            return engine;
+        });
+        assertThat(textIn(rowsOfTheCopy()))
+                .contains(prompts.stream().map(prompt -> prompt + ".").toList());
     }
 
     @Test
