@@ -191,6 +191,7 @@ public final class JsonLines {
         }
     }
 
+    /** The installed program names this method in {@code hashing.json}, to have it optimised. */
     private static int newline(byte[] bytes, int from, int to) {
         for (int at = from; at < to; at++) {
             if (bytes[at] == '\n') {
