@@ -1,6 +1,7 @@
 package rekal.engine;
 
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -14,6 +15,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
@@ -125,6 +127,19 @@ public final class Installation {
             }
         }
         return store.exists();
+    }
+
+    /** Ends the worker, and writes what it had still to add to the copy, unless the ledger is in use. Returns whether there was one. */
+    public boolean stopWorker() {
+        boolean stopped = new WorkerFiles(store).stop();
+        if (stopped && store.exists() && store.isWritable()) {
+            store.lock(Store.Lock.LEDGER).tryExclusive(Duration.ZERO).ifPresent(lock -> {
+                try (lock) {
+                    new CopyWriter(repository).catchUp().ifPresent(new Journal(store)::log);
+                }
+            });
+        }
+        return stopped;
     }
 
     /** Starts the worker, or has it look for work, if the settings allow one. Returns whether they do. */

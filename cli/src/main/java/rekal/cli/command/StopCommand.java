@@ -3,7 +3,7 @@ package rekal.cli.command;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
-import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.Installation;
 import rekal.engine.core.Engine;
 
 @Command(
@@ -21,7 +21,7 @@ final class StopCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         try (Engine engine = invocation.open()) {
-            boolean stopped = new WorkerFiles(engine.store()).stop();
+            boolean stopped = new Installation(engine).stopWorker();
             if (json) {
                 console.json(new View(stopped));
             } else {
