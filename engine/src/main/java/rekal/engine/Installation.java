@@ -1,6 +1,7 @@
 package rekal.engine;
 
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -14,6 +15,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
@@ -31,6 +33,9 @@ import rekal.index.message.MessageIndex;
 
 /** Puts rekal into a repository, and takes it out again. */
 public final class Installation {
+    /** The copy of fewer sessions is written in a moment, and then {@code init} itself can tell if that fails. */
+    private static final int SESSIONS_FOR_THE_WORKER = 20;
+
     private final Engine engine;
     private final Repository repository;
     private final Store store;
@@ -53,6 +58,18 @@ public final class Installation {
      * @param problems hears of the copies that could not be read or written
      */
     public Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
+        return init(progress, restored, problems, false);
+    }
+
+    /**
+     * As {@link #init}, for a caller that calls {@link #wakeWorker} if sessions were captured. The copy of a large first capture is then left to the
+     * worker, which catches it up when it starts. No search needs it, and its rows are still in the transcripts.
+     */
+    public Setup initBeforeWorker(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
+        return init(progress, restored, problems, !isSetUp() && repository.settings().background());
+    }
+
+    private Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems, boolean workerCopies) {
         // Settings that cannot be read end it before anything is written.
         repository.settings();
         boolean isNew = !isSetUp();
@@ -75,8 +92,10 @@ public final class Installation {
         KnownRepositories.add(repository);
         // Before the capture, so that restored sessions keep their ids, and their turns their commits.
         new Restorer(repository, problems).ofThisRepository(progress).forEach(restored);
-        Optional<CaptureReport> capture = new Checkpointer(repository).ifEnabled("init", progress);
-        new CopyWriter(repository).catchUp().ifPresent(problems);
+        Optional<CaptureReport> capture = new Checkpointer(repository, !workerCopies).ifEnabled("init", progress);
+        if (!workerCopies || capture.map(CaptureReport::sessions).orElse(0) < SESSIONS_FOR_THE_WORKER) {
+            new CopyWriter(repository).catchUp().ifPresent(problems);
+        }
         return new Setup(store.folder(), hooks, capture.orElse(null));
     }
 
@@ -108,6 +127,19 @@ public final class Installation {
             }
         }
         return store.exists();
+    }
+
+    /** Ends the worker, and writes what it had still to add to the copy, unless the ledger is in use. Returns whether there was one. */
+    public boolean stopWorker() {
+        boolean stopped = new WorkerFiles(store).stop();
+        if (stopped && store.exists() && store.isWritable()) {
+            store.lock(Store.Lock.LEDGER).tryExclusive(Duration.ZERO).ifPresent(lock -> {
+                try (lock) {
+                    new CopyWriter(repository).catchUp().ifPresent(new Journal(store)::log);
+                }
+            });
+        }
+        return stopped;
     }
 
     /** Starts the worker, or has it look for work, if the settings allow one. Returns whether they do. */
