@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rekal.capture.store.Store;
 import rekal.testkit.Needs;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
@@ -93,6 +94,27 @@ class DozeIT extends InSeveralRepositories {
         Installed.await("it dozes again", () -> dozes() >= 2);
         assertThat(sandbox.json("status").number("turns")).isEqualTo(2);
         assertThat(awaitDoze()).isEqualTo(pid);
+    }
+
+    @Test
+    void soDoesWorkFromACallerWhoCannotReachTheSocket() {
+        long pid = add("repo");
+        sandbox.claude().human("the albatross");
+        Sandbox.write(new Store(sandbox.store()).captureRequest(), "");
+
+        Installed.await("it dozes again", () -> dozes() == 2);
+        assertThat(sandbox.json("status").number("turns")).isEqualTo(2);
+        assertThat(awaitDoze()).isEqualTo(pid);
+    }
+
+    @Test
+    void questionsThatComeTogetherAreAllAnsweredByIt() {
+        add("repo");
+        String eight = "for n in 1 2 3 4 5 6 7 8; do \"$0\" search secret | grep -c 'human: the secret' & done; wait";
+
+        assertThat(sandbox.run("env", "REKAL_JAVA_OPTIONS=-XX:Nonsense", "sh", "-c", eight, sandbox.program)
+                        .out())
+                .isEqualTo("1\n".repeat(8));
     }
 
     @ParameterizedTest

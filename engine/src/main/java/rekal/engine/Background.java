@@ -39,7 +39,7 @@ import rekal.search.SearchRequest;
 /**
  * The services that a store's background process needs. {@code rekal worker} is built on these alone.
  *
- * <p>Such a process first {@link #claim claims} the store. Whenever the {@link #queue} changes it calls {@link #drain}, then {@link #link},
+ * <p>Such a process first {@link #claim claims} the store, and calls {@link #repair}. Whenever the {@link #queue} changes it calls {@link #drain}, then {@link #link},
  * and then {@link #embed} until that has no more to do. Now and then it calls {@link #expire}. Before it leaves it calls
  * {@link #withdraw}, closes its claim, and calls {@link #handOver}. A step that fails is logged and throws nothing, since nobody is there
  * to catch it.
@@ -103,14 +103,18 @@ public final class Background {
         }
         if (lock.isPresent()) {
             files.announce(pid);
-            new HookScript(store).refresh(repository.environment());
-            Upkeep.atWorkerStart(repository).ifPresent(this::log);
-            // It may have moved, or been set up before there was a list.
-            if (Files.exists(store.hookScript())) {
-                KnownRepositories.add(repository);
-            }
         }
         return lock;
+    }
+
+    /** Brings what {@code init} set up to this version. Hold the claim. */
+    public void repair() {
+        new HookScript(store).refresh(repository.environment());
+        Upkeep.atWorkerStart(repository).ifPresent(this::log);
+        // It may have moved, or been set up before there was a list.
+        if (Files.exists(store.hookScript())) {
+            KnownRepositories.add(repository);
+        }
     }
 
     /** Tells hooks that this process takes no more work. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.ResultTable;
+import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -53,6 +54,9 @@ public record BacklogCost(Driver now, Driver earlier, String model, int every, R
             long end = System.currentTimeMillis();
             Json status = driver.status();
             done = status.number("embedded") == status.number("passages");
+            if (!done && lastWrite() < start) {
+                throw new RekalException("no vector was computed in a whole turn: see " + store.folder() + "/log");
+            }
             millis += (done ? Math.max(start, lastWrite()) : end) - start;
         }
 
@@ -71,7 +75,7 @@ public record BacklogCost(Driver now, Driver earlier, String model, int every, R
         }
         sides.forEach(side -> side.lock.close());
         report.atMost(
-                "the worker's first backlog, " + earlier.status().number("passages") + " passages",
+                "the worker's first backlog with " + model + ", " + earlier.status().number("passages") + " passages",
                 sides.getFirst().millis / 1000.0,
                 "the earlier build",
                 sides.getLast().millis / 1000.0,

@@ -17,6 +17,7 @@ import rekal.capture.store.Store;
 /** What a dozing worker costs, and what it saves the first question after a pause. The store must have its vectors. */
 public final class DozeCost {
     private static final int PAUSES = 30;
+    private static final int NEW_PROCESSES = 5;
     private static final int MOST_MEGABYTES = 150;
 
     private final Driver driver;
@@ -36,6 +37,7 @@ public final class DozeCost {
         driver.cool();
         peer.ifPresent(program -> driver.run(program.toString(), "index"));
         firstSearches();
+        report.alone("the same as a process's very first", veryFirstSearches().median(), "ms");
         memory();
     }
 
@@ -60,15 +62,32 @@ public final class DozeCost {
                 () -> report.alone(what, Samples.of(PAUSES, afterPause).median(), "ms"));
     }
 
+    private Samples veryFirstSearches() {
+        return Samples.of(NEW_PROCESSES, round -> {
+            driver.cool();
+            driver.warm();
+            awaitDoze();
+            return trials.search(questions.get(round * 7 + 1));
+        });
+    }
+
+    /** A warm worker is read after it has been quiet for long enough to shrink its heap. */
     private void memory() {
-        long pid = driver.status().number("worker_pid");
+        Driver patient = driver.with(Map.of("REKAL_IDLE_SECONDS", "10"));
+        patient.cool();
+        patient.warm();
+        long pid = patient.status().number("worker_pid");
         Samples warm = new Samples();
         Samples dozing = new Samples();
         for (int round = 0; round < 3; round++) {
-            questions.subList(round * 50, round * 50 + 50).forEach(trials::search);
+            questions.subList(round * 50, round * 50 + 50).forEach(new Trials(patient)::search);
+            Driver.pause(8000);
             warm.add(Driver.megabytes(pid, "VmRSS"));
             awaitDoze();
             dozing.add(Driver.megabytes(pid, "VmRSS"));
+        }
+        if (patient.status().number("worker_pid") != pid) {
+            throw new RekalException("the worker's process did not last");
         }
         report.atMost("resident memory while dozing", new InTurns(dozing, warm), "warm", "MB", 0.5);
         report.limit("the same", dozing.median(), "MB", MOST_MEGABYTES);

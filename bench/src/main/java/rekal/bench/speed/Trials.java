@@ -94,7 +94,7 @@ final class Trials {
                 .flatMap(Trials::words)
                 .filter(word -> word.length() > SHORT_WORD)
                 .collect(Collectors.toSet());
-        driver.run("git", "log", "--no-merges", "--format=%s")
+        List<List<String>> others = driver.run("git", "log", "--no-merges", "--format=%s")
                 .output()
                 .lines()
                 .map(subject ->
@@ -102,7 +102,11 @@ final class Trials {
                 .filter(words -> words.stream().filter(word -> word.length() > SHORT_WORD).count() > 1)
                 .distinct()
                 .limit(questions.size())
-                .forEach(words -> search(String.join(" ", words)));
+                .toList();
+        if (others.size() < questions.size()) {
+            throw new RekalException("too few commits to warm up with in " + driver.corpus().repository());
+        }
+        others.forEach(words -> search(String.join(" ", words)));
     }
 
     private static Stream<String> words(String text) {

@@ -8,12 +8,19 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.cli.client.WorkerClient;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
 
@@ -21,10 +28,16 @@ import rekal.engine.checkpoint.WorkerFiles;
  * Stands in for an idle worker, and so keeps the process and its compiled code for the next question.
  *
  * <p>It has no file of the store open, since even a socket or a lock would keep the disk from being unmounted. The store's socket is a
- * link to the host's, and whatever arrives there starts a new worker. So all that is left to do here is to notice when to end.
+ * link to the host's, and whatever arrives there starts a new worker. For the rest, this only watches the store.
  */
 final class Dozer implements Resident {
     private static final Duration WORKING_DAY = Duration.ofHours(8);
+
+    /** No event tells that a folder above the store has moved. */
+    private static final Duration LONGEST_SLEEP = Duration.ofMinutes(10);
+
+    /** Whoever leaves work in the store normally asks for a worker too, and has fresher variables for it. */
+    private static final Duration FOR_ANOTHER_TO_ASK = Duration.ofSeconds(2);
 
     private final Host host;
     private final Environment environment;
@@ -36,10 +49,14 @@ final class Dozer implements Resident {
     private final StoreWatcher watcher;
     private volatile @Nullable String reasonToLeave;
 
-    private Dozer(Host host, Resident worker, Build build, Duration longest) throws IOException {
+    /** The start of its successor; null until there is one. It is completed with false once this is ending. */
+    private @Nullable CompletableFuture<Boolean> waking;
+
+    private Dozer(Host host, Resident worker, Environment environment, Build build, Duration longest)
+            throws IOException {
         this.host = host;
         this.build = build;
-        environment = worker.environment();
+        this.environment = environment;
         store = new Store(worker.folder());
         lastActive = System.nanoTime() - worker.unusedFor().toNanos();
         deadline = System.nanoTime() + longest.toNanos();
@@ -48,8 +65,8 @@ final class Dozer implements Resident {
     }
 
     /** Takes the place of a worker that has withdrawn and still holds its lock. Empty if nothing could wake it. */
-    static Optional<Dozer> begin(Host host, Resident worker, Build build) {
-        Duration longest = Host.number(worker.environment(), "REKAL_DOZE_SECONDS")
+    static Optional<Dozer> begin(Host host, Resident worker, Environment environment, Build build) {
+        Duration longest = Host.number(environment, "REKAL_DOZE_SECONDS")
                 .map(Duration::ofSeconds)
                 .orElse(WORKING_DAY);
         Optional<Path> socket = host.socket();
@@ -59,7 +76,7 @@ final class Dozer implements Resident {
         Store store = new Store(worker.folder());
         try {
             new WorkerFiles(store).announceDozing(host.pid(), socket.get());
-            return Optional.of(new Dozer(host, worker, build, longest));
+            return Optional.of(new Dozer(host, worker, environment, build, longest));
         } catch (IOException | RekalException failure) {
             new Journal(store).log("the worker cannot doze: " + RekalException.reason(failure));
             new WorkerFiles(store).withdraw();
@@ -68,21 +85,24 @@ final class Dozer implements Resident {
     }
 
     /** Returns when another worker has the store, or none is wanted any more. */
-    void run() throws InterruptedException {
+    void run() {
         String reason;
         try {
             watcher.watch(store.folder());
+            watcher.watch(store.queue());
             for (Path folder : build.folders().toList()) {
                 watcher.watch(folder);
             }
             reason = doze();
         } catch (ClosedWatchServiceException _) {
             reason = requireNonNullElse(reasonToLeave, "it was told to");
-        } catch (IOException failure) {
+        } catch (IOException | InterruptedException | RekalException failure) {
             reason = RekalException.reason(failure);
         } finally {
             stopWatching();
         }
+        // A successor that is on its way takes the store first. After this, none sets out.
+        wake(Optional::empty);
         end(reason);
     }
 
@@ -101,8 +121,47 @@ final class Dozer implements Resident {
             if (!left.isPositive()) {
                 return "it was not used for long";
             }
-            watcher.await(left);
+            if (!files.hasWork()) {
+                watcher.await(Collections.min(List.of(left, LONGEST_SLEEP)));
+            } else if (watcher.await(FOR_ANOTHER_TO_ASK).isEmpty()) {
+                // As after a commit in a sandbox, from which the host's socket cannot be reached.
+                wake(() -> host.start(environment, Worker.Start.AT_ONCE));
+                return "no worker could start";
+            }
         }
+    }
+
+    @Override
+    public Optional<Reply> take(Request request) {
+        boolean woke = (request.asksToWake() || request.isCommandFor(build))
+                && wake(() -> host.start(forWorker(request.environment()), Worker.Start.AFTER_AN_ANSWER));
+        return host.residentAt(folder())
+                .filter(resident -> woke && resident instanceof Worker)
+                .flatMap(worker -> worker.take(request));
+    }
+
+    /** Only the first call starts anything. All wait for that, and return whether the store has a worker. */
+    private boolean wake(Supplier<Optional<CompletableFuture<Boolean>>> start) {
+        CompletableFuture<Boolean> started;
+        synchronized (this) {
+            if (waking == null) {
+                waking = start.get().orElse(CompletableFuture.completedFuture(false));
+            }
+            started = waking;
+        }
+        return started.join();
+    }
+
+    /** The caller's variables, since the user may have logged in anew. Git's stay as they were: the caller's may be for one command. */
+    private Environment forWorker(Environment caller) {
+        Map<String, String> variables = new HashMap<>(caller.variables());
+        variables.keySet().removeIf(name -> name.startsWith("GIT_") || name.equals(WorkerClient.INPUT));
+        environment.variables().forEach((name, value) -> {
+            if (name.startsWith("GIT_")) {
+                variables.put(name, value);
+            }
+        });
+        return new Environment(environment.folder(), variables);
     }
 
     private boolean isAnnounced() {
@@ -135,11 +194,6 @@ final class Dozer implements Resident {
     @Override
     public Path folder() {
         return store.folder();
-    }
-
-    @Override
-    public Environment environment() {
-        return environment;
     }
 
     @Override

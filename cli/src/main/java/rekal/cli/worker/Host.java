@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.cli.client.WorkerSocket;
@@ -76,8 +75,8 @@ public final class Host {
             try {
                 if (!hostSocket.passOn()) {
                     Host host = new Host(environment, hostSocket, pid);
-                    host.admit();
-                    CompletableFuture<Boolean> started = host.start(environment);
+                    CompletableFuture<Boolean> started =
+                            host.start(environment, Worker.Start.AT_ONCE).orElseThrow();
                     host.listen();
                     started.join();
                     ended = host.ended;
@@ -123,100 +122,47 @@ public final class Host {
             return Optional.empty();
         }
         if (request.asksForWorker()) {
-            return admit()
-                    ? Optional.of(Reply.ending(start(request.environment()).join() ? 0 : 2))
-                    : Optional.empty();
+            return start(request.environment(), Worker.Start.AT_ONCE)
+                    .map(started -> Reply.ending(started.join() ? 0 : 2));
         }
-        return residentAround(request.environment().folder())
-                .filter(_ -> request.asksToWake() || request.isCommandFor(build))
-                .flatMap(environment -> wake(environment, request));
+        return WorkerSocket.storeAround(request.environment().folder())
+                .flatMap(this::residentAt)
+                .flatMap(resident -> resident.take(request));
     }
 
-    private synchronized Optional<Environment> residentAround(Path folder) {
-        return WorkerSocket.storeAround(folder).map(residents::get).map(Resident::environment);
+    synchronized Optional<Resident> residentAt(Path folder) {
+        return Optional.ofNullable(residents.get(folder));
     }
 
-    /** Answers first, and only then starts the worker, which has much to do at its start and inherits what the answer has loaded. */
-    private Optional<Reply> wake(Environment environment, Request request) {
-        if (!admit()) {
+    /**
+     * Starts a worker's thread, unless the process is ending. The result is true once the store has a worker, and false if it cannot be
+     * served.
+     */
+    synchronized Optional<CompletableFuture<Boolean>> start(Environment environment, Worker.Start start) {
+        if (closed) {
             return Optional.empty();
         }
-        noteActivity();
-        Engine engine;
-        try {
-            engine = Engine.openAsWorker(environment, models);
-        } catch (RuntimeException failure) {
-            finish();
-            throw failure;
-        }
-        try {
-            return request.asksToWake() || !new Background(engine).isWanted()
-                    ? Optional.empty()
-                    : Optional.of(Reply.of(request, engine::in));
-        } finally {
-            CompletableFuture<Boolean> _ = start(environment, () -> engine);
-        }
-    }
-
-    /** Counts a worker that is about to start. Returns false if the process is ending. */
-    private synchronized boolean admit() {
-        alive += closed ? 0 : 1;
-        return !closed;
-    }
-
-    private CompletableFuture<Boolean> start(Environment environment) {
-        return start(environment, () -> Engine.openAsWorker(environment, models));
-    }
-
-    /** Starts the thread of an admitted worker. The result is true once the store has a worker, and false if it cannot be served. */
-    private CompletableFuture<Boolean> start(Environment environment, Supplier<Engine> engine) {
+        alive++;
         CompletableFuture<Boolean> started = new CompletableFuture<>();
         Thread.ofPlatform().daemon().name("worker").start(() -> {
-            Optional<Dozer> dozer = Optional.empty();
             try {
-                dozer = serve(environment, engine.get(), () -> started.complete(true));
+                Worker.Ending ending = Worker.run(this, environment, start, () -> started.complete(true));
+                if (ending.hasLeftovers()) {
+                    letGo();
+                }
+                ending.dozer().ifPresent(Dozer::run);
             } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
                 Background.cannotStart(environment, failure);
             } finally {
                 started.complete(false);
-                afterWorker(dozer);
-            }
-        });
-        return started;
-    }
-
-    private Optional<Dozer> serve(Environment environment, Engine engine, Runnable onStart) {
-        try {
-            return Worker.run(this, environment, engine, onStart);
-        } catch (RuntimeException failure) {
-            // Else the model would count as in use for ever.
-            engine.close();
-            throw failure;
-        }
-    }
-
-    /** The dozer gets a new thread, so that all that the worker's thread refers to can be collected. */
-    private void afterWorker(Optional<Dozer> dozer) {
-        Thread worker = Thread.currentThread();
-        Thread.ofPlatform().daemon().name("dozer").start(() -> {
-            try {
-                worker.join();
-                if (dozer.isPresent() || hasOthers()) {
-                    letGo();
-                }
-                if (dozer.isPresent()) {
-                    dozer.get().run();
-                }
-            } catch (InterruptedException _) {
-                Thread.currentThread().interrupt();
-            } finally {
                 finish();
             }
         });
+        return Optional.of(started);
     }
 
-    private synchronized boolean hasOthers() {
-        return alive > 1;
+    Engine open(Environment environment) {
+        return Engine.openAsWorker(environment, models);
     }
 
     /** Gives up what a worker has left behind: the working folder, mapped files, and the model unless another worker has it. */

@@ -17,8 +17,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -123,6 +125,17 @@ final class Server implements AutoCloseable {
             }
         }
         return head.toString();
+    }
+
+    /** Answers a request that arrived elsewhere as one of its own, which {@link #close} waits for. */
+    Optional<Reply> take(Request request) {
+        try {
+            return CompletableFuture.supplyAsync(() -> commands.apply(request), threads)
+                    .join();
+        } catch (RejectedExecutionException _) {
+            // The worker is leaving.
+            return Optional.empty();
+        }
     }
 
     boolean isListening() {

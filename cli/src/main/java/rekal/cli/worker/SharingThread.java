@@ -11,6 +11,7 @@ final class SharingThread {
 
     private final Semaphore wanted = new Semaphore(1);
     private @Nullable Thread thread;
+    private volatile boolean busy;
     private volatile boolean ended;
 
     void start(ShareRequests requests, Runnable onNewTurns, Thread.UncaughtExceptionHandler onFailure) {
@@ -21,9 +22,11 @@ final class SharingThread {
                 .start(() -> {
                     try {
                         for (wanted.acquire(); !ended; wanted.acquire()) {
+                            busy = true;
                             while (!ended && requests.step(onNewTurns)) {
                                 Thread.sleep(POLL);
                             }
+                            busy = false;
                         }
                     } catch (InterruptedException _) {
                         Thread.currentThread().interrupt();
@@ -33,6 +36,11 @@ final class SharingThread {
 
     void wake() {
         wanted.release();
+    }
+
+    /** Whether it has taken up a request that it is not done with. */
+    boolean isBusy() {
+        return wanted.availablePermits() > 0 || busy;
     }
 
     /** Waits for a push or a sync that is under way. */

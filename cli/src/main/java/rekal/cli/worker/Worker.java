@@ -1,5 +1,6 @@
 package rekal.cli.worker;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -10,6 +11,8 @@ import java.nio.file.WatchService;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
@@ -21,6 +24,18 @@ import rekal.engine.core.Engine;
 
 /** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is unwanted or out of date, or when its store has moved. When it is idle, a {@link Dozer} takes its place. */
 final class Worker implements Resident {
+    enum Start {
+        AT_ONCE,
+        /** A question waits, and has the processor to itself before the worker sees to anything else. */
+        AFTER_AN_ANSWER
+    }
+
+    /**
+     * @param hasLeftovers whether it has used files and a model, in a process that goes on
+     * @param dozer what takes its place, if it was only idle
+     */
+    record Ending(boolean hasLeftovers, Optional<Dozer> dozer) {}
+
     static final String STOPPED = "it was stopped";
     static final String UPGRADED = "rekal was upgraded or removed";
 
@@ -30,6 +45,7 @@ final class Worker implements Resident {
 
     private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
+    private static final Duration FIRST_ANSWER = Duration.ofSeconds(1);
     private static final String UNUSED = "it was idle";
     private static final String MOVED = "the store was moved or deleted";
     private static final String UNWANTED = "the store is gone, or wants no worker";
@@ -45,6 +61,8 @@ final class Worker implements Resident {
     private final IndexingThread indexing;
     private final SharingThread sharing = new SharingThread();
     private final NotesThread notes;
+    private final CountDownLatch answered = new CountDownLatch(1);
+    private volatile @Nullable Server server;
     private volatile long lastActive = System.nanoTime();
     private volatile boolean resting;
     private volatile @Nullable String reasonToLeave;
@@ -64,26 +82,25 @@ final class Worker implements Resident {
         notes = new NotesThread(background.notes(), folder::isInPlace);
     }
 
-    /**
-     * Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. Returns what takes
-     * its place, if it was only idle.
-     */
-    static Optional<Dozer> run(Host host, Environment environment, Engine engine, Runnable onStart) {
-        Background background = new Background(engine);
+    /** Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. */
+    static Ending run(Host host, Environment environment, Start start, Runnable onStart) {
+        Engine engine = host.open(environment);
         try (StoreFolder folder = new StoreFolder(engine.store().folder())) {
+            Background background = new Background(engine);
             Optional<FileMutex.Held> claim = background.claim(host.pid());
-            onStart.run();
             if (claim.isEmpty()) {
+                onStart.run();
                 engine.close();
-                return Optional.empty();
+                return new Ending(false, Optional.empty());
             }
             try (WatchService events = FileSystems.getDefault().newWatchService()) {
-                return new Worker(host, environment, engine, folder, events).work(claim.get());
+                return new Worker(host, environment, engine, folder, events).work(claim.get(), start, onStart);
             } catch (IOException
                     | InterruptedException
                     | RuntimeException
                     | LinkageError
                     | VirtualMachineError failure) {
+                onStart.run();
                 // Such as a system with no file watches left. The commits are captured all the same.
                 Optional<Background> store = locateStore(folder, background, environment);
                 try (FileMutex.Held _ = claim.get()) {
@@ -91,8 +108,12 @@ final class Worker implements Resident {
                     store.ifPresent(Background::withdraw);
                 }
                 store.ifPresent(Background::drain);
-                return Optional.empty();
+                engine.close();
+                return new Ending(true, Optional.empty());
             }
+        } catch (RuntimeException failure) {
+            engine.close();
+            throw failure;
         }
     }
 
@@ -114,14 +135,24 @@ final class Worker implements Resident {
         }
     }
 
-    private Optional<Dozer> work(FileMutex.Held claim) throws IOException, InterruptedException {
-        host.enter(this);
+    private Ending work(FileMutex.Held claim, Start start, Runnable onStart) throws IOException, InterruptedException {
         String reason = "it failed";
         Optional<Background> store;
         Optional<Dozer> dozer = Optional.empty();
         boolean stopped;
         boolean last;
-        try (Server _ = Server.start(background.socket(), this::answer, background::log, this::fail)) {
+        if (start == Start.AT_ONCE) {
+            background.repair();
+        }
+        try (Server listening = Server.start(background.socket(), this::answer, background::log, this::fail)) {
+            server = listening;
+            host.enter(this);
+            onStart.run();
+            if (start == Start.AFTER_AN_ANSWER) {
+                // The question may itself be waiting for the queue.
+                boolean _ = background.hasQueue() || answered.await(FIRST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+                background.repair();
+            }
             reason = serve();
         } finally {
             notes.cancel();
@@ -129,7 +160,7 @@ final class Worker implements Resident {
             stopped = store.filter(Background::isStopped).isPresent();
             store.ifPresent(Background::withdraw);
             if (reason.equals(UNUSED) && !stopped && folder.isInPlace()) {
-                dozer = Dozer.begin(host, this, build);
+                dozer = Dozer.begin(host, this, environment, build);
             }
             // A new log in a store that is being deleted would make 'rm -r' fail.
             if (store.isPresent() && (new Installation(engine).isSetUp() || !folder.isInPlace())) {
@@ -153,7 +184,7 @@ final class Worker implements Resident {
         if (!stopped) {
             store.ifPresent(Background::handOver);
         }
-        return dozer;
+        return new Ending(!last, dozer);
     }
 
     private String serve() throws IOException, InterruptedException {
@@ -184,7 +215,7 @@ final class Worker implements Resident {
                     drain();
                 } else if (left.isPositive()) {
                     sleep(left);
-                } else if (notes.isBusy() || indexing.isBusy()) {
+                } else if (notes.isBusy() || indexing.isBusy() || sharing.isBusy()) {
                     await(QUIET);
                 } else {
                     return UNUSED;
@@ -252,8 +283,12 @@ final class Worker implements Resident {
     }
 
     @Override
-    public Environment environment() {
-        return environment;
+    public Optional<Reply> take(Request request) {
+        try {
+            return requireNonNull(server).take(request);
+        } finally {
+            answered.countDown();
+        }
     }
 
     @Override
@@ -270,6 +305,9 @@ final class Worker implements Resident {
         }
         if (request.asksForWorker()) {
             return Optional.of(Reply.ending(0));
+        }
+        if (request.asksToWake()) {
+            noteActivity();
         }
         if (!request.isCommandFor(build)) {
             return Optional.empty();

@@ -88,6 +88,15 @@ public record WorkerFiles(Store store) {
         return store.lock(Store.Lock.WORKER);
     }
 
+    /** Whether commits, or requests for a capture or to share, wait for a worker. */
+    public boolean hasWork() {
+        CommitQueue queue = new CommitQueue(store);
+        return queue.size() > 0
+                || queue.isCaptureWanted()
+                || SafeFiles.list(store.folder()).stream()
+                        .anyMatch(file -> file.getFileName().toString().startsWith(Store.SHARE_REQUEST));
+    }
+
     /** Has a running worker look for passages to embed. Returns whether there is one. */
     public boolean nudge() {
         boolean running = pid().isPresent();

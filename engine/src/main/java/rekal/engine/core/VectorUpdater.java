@@ -75,6 +75,7 @@ final class VectorUpdater implements AutoCloseable {
     boolean slice(Optional<LocalModel> model, ThreadFactory threads) {
         Optional<FileMutex.Held> lock = store.lock(Store.Lock.VECTORS).tryExclusive(SLICE);
         if (lock.isEmpty()) {
+            spareCores.reset();
             return true;
         }
         try (FileMutex.Held _ = lock.get()) {

@@ -85,7 +85,7 @@ public record ExpirySchedule(Repository repository) {
                     .map(oldest -> overdue(period, oldest)
                             + " Nothing expires until you agree: 'rekal forget --expired' lists it, and asks.");
         }
-        return new WorkerFiles(store).pid().isPresent()
+        return new WorkerFiles(store).pidAwakeOrDozing().isPresent()
                 ? Optional.empty()
                 : oldestUpTo(period.cutoff(now).minus(period.grace()))
                         .map(oldest ->

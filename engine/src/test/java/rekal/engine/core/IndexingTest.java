@@ -142,6 +142,10 @@ class IndexingTest extends InEngineRepository {
         assertThat(search("pelican", Mode.HYBRID, 5).notes()).isEmpty();
         assertThat(found("pelican", Mode.HYBRID, 5)).first().isEqualTo(narrated);
         assertThat(firstEmbeddedKey()).isEqualTo(Hashes.text(reason));
+
+        repository.claude().human("Let me check the pelican. Now I'll read the rest of its file.");
+        repository.checkpoint();
+        assertThat(index()).as("the same words as a prompt").isOne();
     }
 
     /** Reads the file of vectors: a header of 8 bytes, and records that start with a key and a scale. */
@@ -152,9 +156,9 @@ class IndexingTest extends InEngineRepository {
                 .orElseThrow();
         ByteBuffer records = ByteBuffer.wrap(Sandbox.unchecked(() -> Files.readAllBytes(file)));
         int size = 16 + TinyModel.WIDTH + TinyModel.WIDTH / 8;
-        assertThat(records.getFloat(8 + 8)).as("the mark of one that is left out").isZero();
+        assertThat(records.getFloat(8 + 8)).as("the mark of one that is left out").isLessThan(Float.MIN_NORMAL);
         int at = 8;
-        while (records.getFloat(at + 8) == 0) {
+        while (records.getFloat(at + 8) < Float.MIN_NORMAL) {
             at += size;
         }
         return records.getLong(at);

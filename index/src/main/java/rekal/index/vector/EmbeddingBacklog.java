@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -21,7 +20,7 @@ import rekal.index.passage.Passage;
 public final class EmbeddingBacklog {
     private static final String TASK = "Embedding";
 
-    private record Pending(int doc, long key, long time) {}
+    private record Pending(int doc, long key, long appraisal, long time) {}
 
     private final IndexSnapshot snapshot;
     private List<Pending> pending = new ArrayList<>();
@@ -36,8 +35,8 @@ public final class EmbeddingBacklog {
                 if (slots[doc] == Vectors.MISSING
                         && segment.wantsVector(doc)
                         && snapshot.passages().get(leaf.base() + doc)
-                        && keys.add(segment.key(doc))) {
-                    pending.add(new Pending(leaf.base() + doc, segment.key(doc), segment.last(doc)));
+                        && keys.add(Appraisals.key(segment, doc))) {
+                    pending.add(new Pending(leaf.base() + doc, segment.key(doc), Appraisals.key(segment, doc), segment.last(doc)));
                 }
             }
         }
@@ -58,16 +57,16 @@ public final class EmbeddingBacklog {
             throws IOException {
         crew.forEach(
                 pending.stream()
-                        .filter(passage -> appraisals.of(passage.key()) == Appraisals.UNKNOWN)
+                        .filter(passage -> appraisals.of(passage.appraisal()) == Appraisals.UNKNOWN)
                         .toList(),
-                passage -> appraisals.add(passage.key(), snapshot.pieces(passage.doc())));
+                passage -> appraisals.add(passage.appraisal(), snapshot.pieces(passage.doc())));
         NavigableMap<Integer, List<Pending>> byWorth = pending.stream()
                 .collect(Collectors.groupingBy(
-                        passage -> appraisals.of(passage.key()), TreeMap::new, Collectors.toList()));
+                        passage -> appraisals.of(passage.appraisal()), TreeMap::new, Collectors.toList()));
         List<Pending> worthless = byWorth.getOrDefault(0, List.of());
-        int width = worthless.isEmpty() ? 0 : dimensions.getAsInt();
+        float[] nothing = new float[worthless.isEmpty() ? 0 : dimensions.getAsInt()];
         for (Pending passage : worthless) {
-            writer.leaveOut(passage.key(), width);
+            writer.append(passage.appraisal(), nothing);
         }
         pending = byWorth.tailMap(0, false).descendingMap().values().stream()
                 .flatMap(List::stream)
@@ -78,9 +77,12 @@ public final class EmbeddingBacklog {
     public int embed(Function<String, float[]> embedder, VectorWriter writer, Crew crew, Progress progress)
             throws IOException {
         AtomicInteger done = new AtomicInteger();
-        crew.forEach(pending, passage -> {
+        LongHashSet keys = new LongHashSet();
+        List<Pending> texts =
+                pending.stream().filter(passage -> keys.add(passage.key())).toList();
+        crew.forEach(texts, passage -> {
             writer.append(passage.key(), embedder.apply(Passage.text(snapshot.pieces(passage.doc()))));
-            progress.report(TASK, done.incrementAndGet(), pending.size());
+            progress.report(TASK, done.incrementAndGet(), texts.size());
         });
         return done.get();
     }

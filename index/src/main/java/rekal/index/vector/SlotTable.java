@@ -32,15 +32,21 @@ final class SlotTable {
         int[] slots = new int[segment.size()];
         for (int doc = 0; doc < slots.length; doc++) {
             slots[doc] =
-                    earlier != null && earlier[doc] != Vectors.MISSING ? earlier[doc] : lookUp(segment, doc, count);
+                    earlier != null && earlier[doc] >= 0 ? earlier[doc] : lookUp(segment, doc, count);
         }
         resolved.put(segment, new Resolved(slots, count));
         return slots;
     }
 
     private int lookUp(Segment segment, int doc, int count) {
-        int slot = segment.wantsVector(doc) ? byKey.getOrDefault(segment.key(doc), Vectors.MISSING) : Vectors.MISSING;
-        return slot < count ? slot : Vectors.MISSING;
+        if (!segment.wantsVector(doc)) {
+            return Vectors.MISSING;
+        }
+        int slot = byKey.getOrDefault(segment.key(doc), count);
+        if (slot < count) {
+            return slot;
+        }
+        return byKey.containsKey(Appraisals.key(segment, doc)) ? Vectors.LEFT_OUT : Vectors.MISSING;
     }
 
     synchronized VectorCoverage coverage(IndexSnapshot snapshot, int count) {

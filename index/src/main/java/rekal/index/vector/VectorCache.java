@@ -98,7 +98,7 @@ public final class VectorCache implements Closeable {
     private void load(ByteBuffer bytes, int offset, int slot, long[] signs) {
         VectorFile layout = current.layout;
         if (layout.isIntact(bytes, offset)) {
-            current.table.put(bytes.getLong(offset), VectorFile.isLeftOut(bytes, offset) ? Vectors.LEFT_OUT : slot);
+            current.table.put(bytes.getLong(offset), slot);
             for (int word = 0; word < layout.signWords(); word++) {
                 signs[slot * layout.signWords() + word] =
                         bytes.getLong(offset + layout.signsOffset() + word * Long.BYTES);

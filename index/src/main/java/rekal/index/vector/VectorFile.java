@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The layout of one model's vector file: a header, then records of one size, only ever appended.
  *
- * <p>A record is a text's key, a scale, the sign of each dimension as a bit, each dimension as a byte, and a checksum. A scale of
- * zero marks a text that was left out.
+ * <p>A record is a text's key, a scale, the sign of each dimension as a bit, each dimension as a byte, and a checksum.
  */
 record VectorFile(int dimensions) {
     static final int HEADER_BYTES = 2 * Integer.BYTES;
@@ -79,15 +78,6 @@ record VectorFile(int dimensions) {
             record.put((byte) Math.round(value / scale));
         }
         return record.putInt(checksum(record, 0)).flip();
-    }
-
-    ByteBuffer encodeLeftOut(long key) {
-        ByteBuffer record = ByteBuffer.allocate(recordBytes()).putLong(0, key);
-        return record.putInt(recordBytes() - Integer.BYTES, checksum(record, 0));
-    }
-
-    static boolean isLeftOut(ByteBuffer records, int offset) {
-        return records.getFloat(offset + Long.BYTES) == 0;
     }
 
     boolean isIntact(ByteBuffer records, int offset) {

@@ -33,6 +33,7 @@ public final class VectorPurge {
             snapshot.forEach(snapshot.passages(), (segment, doc, _) -> {
                 if (!segment.isNote(doc) && !dropped.contains(snapshot.key(segment.session(doc)))) {
                     keys.add(segment.key(doc));
+                    keys.add(Appraisals.key(segment, doc));
                 }
             });
         } catch (IOException | RuntimeException _) {

@@ -22,20 +22,11 @@ public final class VectorWriter implements Closeable {
     }
 
     /** The vector is in the file when this returns, so a process that is killed has lost nothing. */
-    public void append(long key, float[] vector) throws IOException {
+    public synchronized void append(long key, float[] vector) throws IOException {
         VectorFile layout = new VectorFile(vector.length);
-        write(layout, layout.encode(key, vector));
-    }
-
-    /** Records that a text is to get no vector. */
-    void leaveOut(long key, int dimensions) throws IOException {
-        VectorFile layout = new VectorFile(dimensions);
-        write(layout, layout.encodeLeftOut(key));
-    }
-
-    private synchronized void write(VectorFile layout, ByteBuffer record) throws IOException {
         FileChannel file = channel == null ? open(layout) : channel;
         channel = file;
+        ByteBuffer record = layout.encode(key, vector);
         while (record.hasRemaining()) {
             file.write(record);
         }

@@ -12,7 +12,8 @@ import rekal.index.passage.PieceRole;
  * How much a passage is worth finding by its meaning, in percent of plain prose. Zero is for one that needs no vector: its words still
  * find it.
  *
- * <p>It goes by the passage alone, so every clone leaves out the same ones, in whatever order they came.
+ * <p>It goes by the passage alone, so every clone leaves out the same ones, in whatever order they came. With a change to
+ * these rules, raise {@code Appraisals.RULES}.
  */
 public record PassageWorth(Splitter splitter) {
     private static final int PLAIN = 100;
@@ -31,8 +32,8 @@ public record PassageWorth(Splitter splitter) {
     private static final Pattern SPACE = Pattern.compile("\\s+");
     private static final Pattern NUMBER = Pattern.compile("\\d+");
 
-    /** ASCII letters with the marks of prose. Any other script counts as words anyway. */
-    private static final Pattern WORD = Pattern.compile("[(\"']?[a-zA-Z][a-zA-Z'-]*+[.,:;!?)\"']*+");
+    /** Letters with the marks of prose. In any other token only ASCII counts as symbols, since some scripts have no spaces. */
+    private static final Pattern WORD = Pattern.compile("[(\"']?\\p{L}[\\p{L}\\p{M}'’-]*+[.,:;!?)\"']*+");
 
     public int of(List<Piece> pieces) {
         if (pieces.getFirst().role() == PieceRole.NOTE) {

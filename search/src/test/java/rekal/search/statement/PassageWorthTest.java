@@ -70,6 +70,8 @@ class PassageWorthTest {
                 "Let me look at the sender. Now I'll run it all again. I'll poll instead. Let me see the other callers too.",
                 "Отправитель хранит каждую загрузку в очереди на диске.",
                 "发送方把每次上传保存在磁盘队列里，失败后再试3次。",
+                "Opravíme chybějící závislost později, protože testy selhávají.",
+                "Chúng ta sửa lỗi này sau vì bài kiểm tra thất bại.",
                 "Die Warteschlange überlebt einen Neustart, größere Dateien ausgenommen.",
                 "`Sender.send` keeps each upload in `queue/pending` for 30 days."
             })
