@@ -170,6 +170,14 @@ public final class Host {
         OperatingSystem.leaveWorkingFolder();
         models.unloadIfUnshared();
         OperatingSystem.releaseMemory();
+        releaseLibrariesIfAllDoze();
+    }
+
+    /** No worker can start meanwhile, and load a library. */
+    private synchronized void releaseLibrariesIfAllDoze() {
+        if (residents.values().stream().filter(Dozer.class::isInstance).count() == alive) {
+            OperatingSystem.releaseLibraries();
+        }
     }
 
     private synchronized void finish() {

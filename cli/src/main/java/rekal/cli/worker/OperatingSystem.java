@@ -1,5 +1,7 @@
 package rekal.cli.worker;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -7,6 +9,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -15,6 +18,7 @@ final class OperatingSystem {
     private static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
     private static final int PRIO_PROCESS = 0;
     private static final int NICEST = 19;
+    private static final int MADV_DONTNEED = 4;
     private static final int PRIO_DARWIN_THREAD = 3;
     private static final int PRIO_DARWIN_BG = 0x1000;
     private static final Optional<MethodHandle> SET_PRIORITY =
@@ -22,6 +26,9 @@ final class OperatingSystem {
     private static final Optional<MethodHandle> TRIM = function("malloc_trim", ValueLayout.JAVA_LONG);
 
     private static final Optional<MethodHandle> CHANGE_FOLDER = function("chdir", ValueLayout.ADDRESS);
+
+    private static final Optional<MethodHandle> ADVISE =
+            function("madvise", ValueLayout.JAVA_LONG, ValueLayout.JAVA_LONG, ValueLayout.JAVA_INT);
 
     private OperatingSystem() {}
 
@@ -50,6 +57,20 @@ final class OperatingSystem {
     static void releaseMemory() {
         System.gc();
         TRIM.ifPresent(function -> call(function, 0L));
+    }
+
+    /**
+     * A JVM cannot unload the libraries of the model and the ledger, but it can let go of their pages. They come back from the system's
+     * cache. No other thread may be loading one meanwhile.
+     */
+    static void releaseLibraries() {
+        try {
+            CleanMapping.allIn(Files.readString(Path.of("/proc/self/smaps"), ISO_8859_1))
+                    .forEach(clean ->
+                            ADVISE.ifPresent(function -> call(function, clean.address(), clean.length(), MADV_DONTNEED)));
+        } catch (IOException _) {
+            // Only Linux tells.
+        }
     }
 
     private static Optional<MethodHandle> function(String name, MemoryLayout... parameters) {
