@@ -303,7 +303,8 @@ public final class Bench implements Callable<Integer> {
                         Driver before = new Driver(
                                 stagedAnew(folder.resolve("before")),
                                 earlier.toAbsolutePath().toString())) {
-                    String name = model == null ? "minilm" : model.toAbsolutePath().toString();
+                    String name =
+                            model == null ? "minilm" : model.toAbsolutePath().toString();
                     new BacklogCost(now, before, name, every, report).run();
                 }
             }

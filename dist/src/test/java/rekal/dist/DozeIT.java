@@ -52,7 +52,9 @@ class DozeIT extends InSeveralRepositories {
     private Output ask(String... arguments) {
         return sandbox.run(
                 sandbox.folder,
-                Stream.concat(Stream.of("env", "REKAL_JAVA_OPTIONS=-XX:Nonsense", sandbox.program), Stream.of(arguments))
+                Stream.concat(
+                                Stream.of("env", "REKAL_JAVA_OPTIONS=-XX:Nonsense", sandbox.program),
+                                Stream.of(arguments))
                         .toList());
     }
 
@@ -157,7 +159,8 @@ class DozeIT extends InSeveralRepositories {
 
         Installed.await("it has let go", () -> {
             // A descriptor may be closed while they are listed.
-            String held = sandbox.run("sh", "-c", "readlink \"$0\"/cwd \"$0\"/fd/*; cat \"$0\"/maps", process.toString())
+            String held = sandbox.run(
+                            "sh", "-c", "readlink \"$0\"/cwd \"$0\"/fd/*; cat \"$0\"/maps", process.toString())
                     .out();
             return held.contains("libjvm")
                     && !held.contains(sandbox.folder.toString())
@@ -168,7 +171,11 @@ class DozeIT extends InSeveralRepositories {
     @Test
     @Needs("unshare")
     void itsDiskCanBeUnmountedAndThenItEnds() {
-        assumeTrue(sandbox.run("unshare", "-rm", "mount", "-t", "tmpfs", "none", "/mnt").exitCode() == 0, "needs mounts");
+        assumeTrue(
+                sandbox.run("unshare", "-rm", "mount", "-t", "tmpfs", "none", "/mnt")
+                                .exitCode()
+                        == 0,
+                "needs mounts");
         String script = """
                 set -e
                 mkdir disk && mount -t tmpfs none disk

@@ -66,10 +66,15 @@ public final class Installation {
      * worker, which catches it up when it starts. No search needs it, and its rows are still in the transcripts.
      */
     public Setup initBeforeWorker(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
-        return init(progress, restored, problems, !isSetUp() && repository.settings().background());
+        return init(
+                progress,
+                restored,
+                problems,
+                !isSetUp() && repository.settings().background());
     }
 
-    private Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems, boolean workerCopies) {
+    private Setup init(
+            Progress progress, Consumer<Restored> restored, Consumer<String> problems, boolean workerCopies) {
         // Settings that cannot be read end it before anything is written.
         repository.settings();
         boolean isNew = !isSetUp();

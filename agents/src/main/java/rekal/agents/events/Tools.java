@@ -147,7 +147,8 @@ public final class Tools {
     public static String placeIn(Json arguments) {
         return arguments.fields().values().stream()
                 .flatMap(value -> value.isText() ? Stream.of(value.text()) : value.texts().stream())
-                .filter(text -> text.length() < MAX_PATH && ABSOLUTE_PATH.matcher(text).matches())
+                .filter(text ->
+                        text.length() < MAX_PATH && ABSOLUTE_PATH.matcher(text).matches())
                 .filter(text -> text.startsWith("~") || new File(text.substring(0, text.indexOf('/', 1))).isDirectory())
                 .findFirst()
                 .orElse("");

@@ -79,7 +79,8 @@ public record EarlyRetrieval(Driver driver, ResultTable report) {
             Driver.pause(100);
         }
         if (index.exitValue() != 0) {
-            throw new RekalException("'rekal index' failed in " + driver.corpus().repository());
+            throw new RekalException(
+                    "'rekal index' failed in " + driver.corpus().repository());
         }
         return sizes;
     }

@@ -69,7 +69,10 @@ public final class Soak {
         threads.forEach(thread -> Sandbox.unchecked(() -> thread.join(Duration.ofMinutes(1))));
 
         report.share("kills of a dozing worker", killedDozing, KILLS, 0.02);
-        report.alone("the times that a worker began to doze", repositories.stream().mapToLong(Soak::dozes).sum(), "");
+        report.alone(
+                "the times that a worker began to doze",
+                repositories.stream().mapToLong(Soak::dozes).sum(),
+                "");
         repositories.forEach(this::compare);
         report.count(
                 "commits and searches that failed meanwhile", failures.get(), commits.get() + (long) searches.get(), 0);

@@ -75,7 +75,8 @@ public record BacklogCost(Driver now, Driver earlier, String model, int every, R
         }
         sides.forEach(side -> side.lock.close());
         report.atMost(
-                "the worker's first backlog with " + model + ", " + earlier.status().number("passages") + " passages",
+                "the worker's first backlog with " + model + ", "
+                        + earlier.status().number("passages") + " passages",
                 sides.getFirst().millis / 1000.0,
                 "the earlier build",
                 sides.getLast().millis / 1000.0,

@@ -128,7 +128,9 @@ record Growth(Driver real, Trials onReal, Path source, Path work, ResultTable re
             report.atMost(
                     "a million turns, generated 768-dimension vectors: `search`, worker warm",
                     warmSearches(trials),
-                    AGAINST, "ms", 1.6);
+                    AGAINST,
+                    "ms",
+                    1.6);
             report.limit(
                     "the worker's peak memory there",
                     Driver.megabytes(driver.status().number("worker_pid"), "VmHWM"),

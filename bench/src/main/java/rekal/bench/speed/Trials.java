@@ -99,12 +99,16 @@ final class Trials {
                 .lines()
                 .map(subject ->
                         words(subject).filter(word -> !asked.contains(word)).toList())
-                .filter(words -> words.stream().filter(word -> word.length() > SHORT_WORD).count() > 1)
+                .filter(words -> words.stream()
+                                .filter(word -> word.length() > SHORT_WORD)
+                                .count()
+                        > 1)
                 .distinct()
                 .limit(questions.size())
                 .toList();
         if (others.size() < questions.size()) {
-            throw new RekalException("too few commits to warm up with in " + driver.corpus().repository());
+            throw new RekalException(
+                    "too few commits to warm up with in " + driver.corpus().repository());
         }
         others.forEach(words -> search(String.join(" ", words)));
     }

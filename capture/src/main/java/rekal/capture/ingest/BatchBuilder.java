@@ -204,7 +204,9 @@ final class BatchBuilder {
     private boolean mayRetellALoss(Event.Turn turn) {
         return turn.role() == Role.SUMMARY
                 && known.sessionOf(turn.key()) == null
-                && isOpen(turn.session(), session -> session.hasLostATurn(context.scrubber().forgotten()));
+                && isOpen(
+                        turn.session(),
+                        session -> session.hasLostATurn(context.scrubber().forgotten()));
     }
 
     private boolean isOpen(SessionRef key, Predicate<OpenSession> and) {

@@ -66,8 +66,8 @@ final class OperatingSystem {
     static void releaseLibraries() {
         try {
             CleanMapping.allIn(Files.readString(Path.of("/proc/self/smaps"), ISO_8859_1))
-                    .forEach(clean ->
-                            ADVISE.ifPresent(function -> call(function, clean.address(), clean.length(), MADV_DONTNEED)));
+                    .forEach(clean -> ADVISE.ifPresent(
+                            function -> call(function, clean.address(), clean.length(), MADV_DONTNEED)));
         } catch (IOException _) {
             // Only Linux tells.
         }

@@ -147,7 +147,8 @@ public record WorkerFiles(Store store) {
         await(() -> startingPid().isEmpty());
         boolean dozed = dozingPid().isPresent();
         if (dozed) {
-            // It takes the lock to leave. One that has lost sight of its store, as after an unmount, is only taken off it.
+            // It takes the lock to leave. One that has lost sight of its store, as after an unmount, is only taken off
+            // it.
             SafeFiles.replaceCache(store.workerStop(), "");
             await(() -> dozingPid().isEmpty());
         }

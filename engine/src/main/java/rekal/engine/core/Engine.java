@@ -43,7 +43,10 @@ public final class Engine implements AutoCloseable {
             Repository repository, LoadedModels models, CacheScope ownScope, Labeller labeller, Lifetime lifetime) {
         this.labeller = labeller;
         this.repository = repository;
-        this.caches = StoreCaches.of(new IndexFolder(Store.of(repository), lifetime != Lifetime.ONE_COMMAND), models, new Splitter(labeller));
+        this.caches = StoreCaches.of(
+                new IndexFolder(Store.of(repository), lifetime != Lifetime.ONE_COMMAND),
+                models,
+                new Splitter(labeller));
         this.ownScope = ownScope;
         this.ownsCaches = true;
         this.lifetime = lifetime;

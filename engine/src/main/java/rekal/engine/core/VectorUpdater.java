@@ -66,7 +66,8 @@ final class VectorUpdater implements AutoCloseable {
     /** Embeds all that is pending, on every core: with the model, or else with the topics if they have been fitted. */
     EmbeddingReport all(Optional<LocalModel> model, Progress progress) {
         try (FileMutex.Held _ = store.lock(Store.Lock.VECTORS).exclusive()) {
-            Crew crew = new Crew(Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true);
+            Crew crew =
+                    new Crew(Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true);
             return embed(model, crew, progress);
         }
     }

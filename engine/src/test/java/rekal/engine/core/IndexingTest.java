@@ -156,7 +156,9 @@ class IndexingTest extends InEngineRepository {
                 .orElseThrow();
         ByteBuffer records = ByteBuffer.wrap(Sandbox.unchecked(() -> Files.readAllBytes(file)));
         int size = 16 + TinyModel.WIDTH + TinyModel.WIDTH / 8;
-        assertThat(records.getFloat(8 + 8)).as("the mark of one that is left out").isLessThan(Float.MIN_NORMAL);
+        assertThat(records.getFloat(8 + 8))
+                .as("the mark of one that is left out")
+                .isLessThan(Float.MIN_NORMAL);
         int at = 8;
         while (records.getFloat(at + 8) < Float.MIN_NORMAL) {
             at += size;

@@ -129,7 +129,8 @@ public final class Indexer {
             CompletableFuture<Void> writing = CompletableFuture.allOf();
             for (int done = 0, end = 0; done < ids.size(); done = end) {
                 progress.report(TASK, done, ids.size());
-                // The next sessions are read while the last ones are analysed. Nothing is analysed meanwhile at first, so those are few.
+                // The next sessions are read while the last ones are analysed. Nothing is analysed meanwhile at first,
+                // so those are few.
                 end = Math.min(ids.size(), done + Math.min(SESSIONS_AT_A_TIME, FIRST_SESSIONS + 2 * done));
                 List<Update> updates = read(ids.subList(done, end), before, revised);
                 if (ids.size() > SESSIONS_AT_A_TIME) {

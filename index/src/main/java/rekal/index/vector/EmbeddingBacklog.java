@@ -36,7 +36,8 @@ public final class EmbeddingBacklog {
                         && segment.wantsVector(doc)
                         && snapshot.passages().get(leaf.base() + doc)
                         && keys.add(Appraisals.key(segment, doc))) {
-                    pending.add(new Pending(leaf.base() + doc, segment.key(doc), Appraisals.key(segment, doc), segment.last(doc)));
+                    pending.add(new Pending(
+                            leaf.base() + doc, segment.key(doc), Appraisals.key(segment, doc), segment.last(doc)));
                 }
             }
         }

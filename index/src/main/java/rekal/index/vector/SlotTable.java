@@ -31,8 +31,7 @@ final class SlotTable {
         int[] earlier = known != null && known.count() < count ? known.slots() : null;
         int[] slots = new int[segment.size()];
         for (int doc = 0; doc < slots.length; doc++) {
-            slots[doc] =
-                    earlier != null && earlier[doc] >= 0 ? earlier[doc] : lookUp(segment, doc, count);
+            slots[doc] = earlier != null && earlier[doc] >= 0 ? earlier[doc] : lookUp(segment, doc, count);
         }
         resolved.put(segment, new Resolved(slots, count));
         return slots;
@@ -64,7 +63,9 @@ final class SlotTable {
         for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             int[] slots = slots(leaf.segment(), count);
             for (int doc = 0; doc < slots.length; doc++) {
-                if (leaf.segment().wantsVector(doc) && slots[doc] != Vectors.LEFT_OUT && snapshot.passages().get(leaf.base() + doc)) {
+                if (leaf.segment().wantsVector(doc)
+                        && slots[doc] != Vectors.LEFT_OUT
+                        && snapshot.passages().get(leaf.base() + doc)) {
                     passages++;
                     embedded += slots[doc] == Vectors.MISSING ? 0 : 1;
                 }

@@ -61,7 +61,8 @@ class PassageWorthTest {
                 .collect(joining("\n"));
 
         assertThat(later(HUMAN, log)).isZero();
-        assertThat(later(SUMMARY, PLAIN + "\n```go\nreturn queue.Add(upload, deadline)\n```")).isZero();
+        assertThat(later(SUMMARY, PLAIN + "\n```go\nreturn queue.Add(upload, deadline)\n```"))
+                .isZero();
     }
 
     @ParameterizedTest
