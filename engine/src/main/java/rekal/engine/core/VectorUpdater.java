@@ -20,8 +20,8 @@ import rekal.index.vector.VectorWriter;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.embed.Embedder;
-import rekal.search.statement.PassageWorth;
 import rekal.search.statement.Splitter;
+import rekal.search.worth.PassageWorth;
 
 /** Works off the passages that lack a vector. One process embeds at a time; searches and captures do not wait for it. */
 final class VectorUpdater implements AutoCloseable {

@@ -1,4 +1,4 @@
-package rekal.search.statement;
+package rekal.search.worth;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rekal.index.passage.Piece;
 import rekal.index.passage.PieceRole;
+import rekal.search.statement.Cues;
+import rekal.search.statement.Splitter;
 
 class PassageWorthTest {
     private static final String NARRATION = "Let me look at the sender. Now I'll run the whole suite again.";

@@ -1,4 +1,4 @@
-package rekal.search.statement;
+package rekal.search.worth;
 
 import java.util.HashSet;
 import java.util.List;
@@ -7,6 +7,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rekal.index.passage.Piece;
 import rekal.index.passage.PieceRole;
+import rekal.search.statement.Label;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.Statement;
+import rekal.search.statement.TurnRef;
 
 /**
  * How much a passage is worth finding by its meaning, in percent of plain prose. Zero is for one that needs no vector: its words still
