@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,7 +41,10 @@ import rekal.search.statement.Splitter;
 import rekal.search.statement.TextTerms;
 import rekal.search.statement.TurnRef;
 
-/** Chooses what to quote from a session's best passages: the statements that say most about the query, and the answer to a question among them. */
+/**
+ * Chooses what to quote from a session's best passages: the statements that say most about the query, and the answer to a question
+ * among them. The threads of one search may share it.
+ */
 final class ExcerptChooser {
     /** The length of a window into code or a log, and of a turn's opening where there is no query. */
     private static final int LENGTH = 320;
@@ -73,7 +75,6 @@ final class ExcerptChooser {
     private final List<Literal> literals;
     private final boolean listing;
     private final boolean asksWhy;
-    private final Map<Integer, String> ids = new HashMap<>();
 
     /** With a blank {@code question}, each session's opening is quoted. */
     ExcerptChooser(
@@ -315,11 +316,6 @@ final class ExcerptChooser {
     }
 
     private String sessionOf(Ranking.Scored passage) throws IOException {
-        IndexSnapshot.Leaf leaf = snapshot.leafOf(passage.document());
-        int session = leaf.segment().session(passage.document() - leaf.base());
-        if (!ids.containsKey(session)) {
-            ids.put(session, snapshot.session(session).id());
-        }
-        return requireNonNull(ids.get(session));
+        return snapshot.session(snapshot.sessionOf(passage.document())).id();
     }
 }

@@ -9,14 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.message.MessageSnapshot;
@@ -25,6 +20,7 @@ import rekal.search.query.DateHint;
 import rekal.search.query.Literal;
 import rekal.search.query.ParsedQuery;
 import rekal.search.query.SpellChecker;
+import rekal.search.rank.ExactMatches;
 import rekal.search.rank.KeywordScores;
 import rekal.search.rank.MeaningScores;
 import rekal.search.rank.Ranking;
@@ -144,17 +140,18 @@ public final class Search {
             scope.requirePhrases(query.phrases());
             scope.requireInTime(query);
         }
-        FutureTask<List<KeywordScores>> scoring = new FutureTask<>(() -> KeywordScores.together(scopes, query));
+        Subtask<List<KeywordScores>> scoring = new Subtask<>(() -> KeywordScores.together(scopes, query));
         if (request.mode() != Mode.KEYWORD && scopes.stream().anyMatch(Scope::isLarge)) {
-            ForkJoinPool.commonPool().execute(scoring);
+            scoring.fork();
         } else {
             scoring.run();
         }
         QueryCoverage coverage = QueryCoverage.of(query, shards);
         CommitRanker commitRanker = new CommitRanker(shards, query, date, coverage);
         List<CommitRanker.Match> commits = commitRanker.best(request.limit());
+        List<Map<Integer, List<Integer>>> exact = ExactMatches.of(scopes, query);
         Map<Integer, ShardScores> meanings = request.mode() == Mode.KEYWORD ? Map.of() : meanings(spelling.text());
-        List<KeywordScores> keywords = resultOf(scoring);
+        List<KeywordScores> keywords = scoring.join();
 
         List<Ranking.Inputs> inputs = new ArrayList<>();
         for (int at = 0; at < shards.size(); at++) {
@@ -170,7 +167,7 @@ public final class Search {
         List<ShardMerger.Part> parts = new ArrayList<>();
         List<SupportGauge> gauges = new ArrayList<>();
         Confidence confidence = new Confidence(query.terms().size());
-        for (Ranking ranking : Ranking.of(inputs, depth)) {
+        for (Ranking ranking : Ranking.of(inputs, exact, depth)) {
             int at = parts.size();
             ShardScores meaning = meanings.get(at);
             gauges.add(new SupportGauge(
@@ -258,18 +255,5 @@ public final class Search {
         }
         bySpace.values().forEach(MeaningScores::pool);
         return meanings;
-    }
-
-    private static List<KeywordScores> resultOf(FutureTask<List<KeywordScores>> scoring) throws IOException {
-        try {
-            // Does nothing if another thread has begun.
-            scoring.run();
-            return scoring.get();
-        } catch (ExecutionException failure) {
-            throw IOUtils.rethrowAlways(failure.getCause());
-        } catch (InterruptedException interruption) {
-            Thread.currentThread().interrupt();
-            throw new RekalException("the search was interrupted.", interruption);
-        }
     }
 }

@@ -86,12 +86,20 @@ final class ShardMerger {
         List<List<Integer>> groups = Arrays.stream(ranks)
                 .mapToObj(rank -> part.scope().membersOf(top.get(rank).ranked().session()))
                 .toList();
-        List<Footprint> footprints =
-                part.shard().provenance().footprints(part.shard().snapshot(), groups);
+        Subtask<List<Footprint>> counting = new Subtask<>(
+                        () -> part.shard().provenance().footprints(part.shard().snapshot(), groups))
+                .fork();
         part.excerpts()
                 .prepare(Arrays.stream(ranks)
                         .mapToObj(rank -> top.get(rank).ranked())
                         .toList());
+        // Choosing the quotes is most of a search, and no result's depend on another's.
+        List<List<SearchResult.Excerpt>> excerpts = Subtask.joinAll(Arrays.stream(ranks)
+                .mapToObj(rank -> new Subtask<>(
+                                () -> part.excerpts().of(top.get(rank).ranked().passages(), rank))
+                        .fork())
+                .toList());
+        List<Footprint> footprints = counting.join();
         for (int at = 0; at < ranks.length; at++) {
             Ranking.Ranked ranked = top.get(ranks[at]).ranked();
             hits[ranks[at]] = new SearchResult.Hit(
@@ -99,7 +107,7 @@ final class ShardMerger {
                     footprints.get(at),
                     part.excerpts().isListing() ? 0 : normalized(ranked.score()),
                     part.excerpts().notesOf(ranked.notes()),
-                    part.excerpts().of(ranked.passages(), ranks[at]),
+                    excerpts.get(at),
                     ranked.signals(),
                     part.shard().repository());
         }

@@ -65,8 +65,10 @@ public final class IndexSnapshot implements Closeable {
     }
 
     private static final int REMEMBERED_TERMS = 10_000;
+    private static final int REMEMBERED_SESSIONS = 500;
 
     private final Map<String, Integer> frequencies = new ConcurrentHashMap<>();
+    private final Map<Integer, Documents.Entry> entries = new ConcurrentHashMap<>();
     private final Directory directory;
     private final DirectoryReader reader;
     private final List<Leaf> leaves = new ArrayList<>();
@@ -238,7 +240,15 @@ public final class IndexSnapshot implements Closeable {
     }
 
     Documents.Entry entry(int number) throws IOException {
-        return Documents.entry(reader.storedFields().document(families.document(number)));
+        Documents.Entry entry = entries.get(number);
+        if (entry == null) {
+            if (entries.size() >= REMEMBERED_SESSIONS) {
+                entries.clear();
+            }
+            entry = Documents.entry(reader.storedFields().document(families.document(number)));
+            entries.put(number, entry);
+        }
+        return entry;
     }
 
     /**

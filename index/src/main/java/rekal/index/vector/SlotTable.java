@@ -17,6 +17,7 @@ final class SlotTable {
     private final LongIntHashMap byKey = new LongIntHashMap();
     private final Map<Segment, Resolved> resolved = new WeakHashMap<>();
     private final Map<IndexSnapshot, Counted> counted = new WeakHashMap<>();
+    private final Map<IndexSnapshot, VectorSubset> wholes = new WeakHashMap<>();
 
     synchronized void put(long key, int slot) {
         byKey.put(key, slot);
@@ -41,6 +42,16 @@ final class SlotTable {
     private int lookUp(Segment segment, int doc, int count) {
         int slot = segment.wantsVector(doc) ? byKey.getOrDefault(segment.key(doc), Vectors.MISSING) : Vectors.MISSING;
         return slot < count ? slot : Vectors.MISSING;
+    }
+
+    /** The vectors of all a snapshot's passages. */
+    synchronized VectorSubset whole(IndexSnapshot snapshot, Vectors vectors) {
+        VectorSubset known = wholes.get(snapshot);
+        if (known == null || known.slots().length() != vectors.count) {
+            known = VectorSubset.of(vectors, snapshot, snapshot.passages());
+            wholes.put(snapshot, known);
+        }
+        return known;
     }
 
     synchronized VectorCoverage coverage(IndexSnapshot snapshot, int count) {

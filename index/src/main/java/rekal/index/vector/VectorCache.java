@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
-import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.Store;
@@ -24,8 +23,6 @@ import rekal.capture.store.Store;
  * damaged, counts as missing.
  */
 public final class VectorCache implements Closeable {
-    private static final int RECORDS_AT_A_TIME = 512;
-
     /**
      * At most so much of the file is memory-mapped, which saves a system call for each vector. More would swell the
      * process.
@@ -71,21 +68,16 @@ public final class VectorCache implements Closeable {
             file.close();
         } else {
             identity = fileKey;
-            current = new Vectors(layout, file, MemorySegment.NULL, new SlotTable(), new long[0], 0);
+            current = new Vectors(layout, file, MemorySegment.NULL, new SlotTable(), new SignColumns(layout.dimensions()), 0);
         }
     }
 
-    /** Earlier states may share the array of signs, since they never look past their own count. */
     private Vectors grownTo(int total) throws IOException {
         VectorFile layout = current.layout;
         FileChannel file = requireNonNull(current.file);
-        long[] signs = ArrayUtil.grow(current.signs, total * layout.signWords());
-        for (int slot = current.count; slot < total; ) {
-            ByteBuffer bytes = ByteBuffer.allocate(Math.min(RECORDS_AT_A_TIME, total - slot) * layout.recordBytes());
-            file.read(bytes, layout.position(slot));
-            for (int offset = 0; offset < bytes.capacity(); offset += layout.recordBytes()) {
-                load(bytes, offset, slot++, signs);
-            }
+        SignColumns signs = current.signs.grownTo(total);
+        for (int start = current.count - current.count % SignColumns.BATCH; start < total; start += SignColumns.BATCH) {
+            load(start, Math.min(total, start + SignColumns.BATCH), signs);
         }
         long wanted = Math.min(MAPPED_BYTES, layout.position(total));
         // A mapping lasts until it is collected, so a growing file is mapped anew only now and then.
@@ -95,15 +87,26 @@ public final class VectorCache implements Closeable {
         return new Vectors(layout, file, mapped, current.table, signs, total);
     }
 
-    private void load(ByteBuffer bytes, int offset, int slot, long[] signs) {
+    /** Takes in those records of a batch of slots that are new. */
+    private void load(int start, int end, SignColumns columns) throws IOException {
         VectorFile layout = current.layout;
-        if (layout.isIntact(bytes, offset)) {
-            current.table.put(bytes.getLong(offset), VectorFile.isLeftOut(bytes, offset) ? Vectors.LEFT_OUT : slot);
-            for (int word = 0; word < layout.signWords(); word++) {
-                signs[slot * layout.signWords() + word] =
-                        bytes.getLong(offset + layout.signsOffset() + word * Long.BYTES);
+        int from = Math.max(start, current.count);
+        ByteBuffer bytes = ByteBuffer.allocate((end - from) * layout.recordBytes());
+        requireNonNull(current.file).read(bytes, layout.position(from));
+        long[][] signs = new long[layout.signWords()][SignColumns.BATCH];
+        int vectors = 0;
+        for (int slot = from; slot < end; slot++) {
+            int offset = (slot - from) * layout.recordBytes();
+            if (layout.isIntact(bytes, offset)) {
+                boolean isLeftOut = VectorFile.isLeftOut(bytes, offset);
+                current.table.put(bytes.getLong(offset), isLeftOut ? Vectors.LEFT_OUT : slot);
+                vectors += isLeftOut ? 0 : 1;
+                for (int word = 0; word < signs.length; word++) {
+                    signs[word][slot - start] = bytes.getLong(offset + layout.signsOffset() + word * Long.BYTES);
+                }
             }
         }
+        columns.add(start, signs, vectors);
     }
 
     /** A reading that is still under way may fail with an {@link IOException}. */

@@ -57,7 +57,7 @@ record VectorFile(int dimensions) {
         return (int) ((fileSize - HEADER_BYTES) / recordBytes());
     }
 
-    long[] signs(float[] vector) {
+    private long[] signs(float[] vector) {
         long[] signs = new long[signWords()];
         for (int i = 0; i < dimensions; i++) {
             signs[i / Long.SIZE] |= (vector[i] > 0 ? 1L : 0L) << (i % Long.SIZE);

@@ -8,6 +8,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
@@ -27,7 +28,7 @@ public final class Vectors {
     final @Nullable FileChannel file;
     final MemorySegment mapped;
     final SlotTable table;
-    final long[] signs;
+    final SignColumns signs;
     final int count;
 
     Vectors(
@@ -35,7 +36,7 @@ public final class Vectors {
             @Nullable FileChannel file,
             MemorySegment mapped,
             SlotTable table,
-            long[] signs,
+            SignColumns signs,
             int count) {
         this.layout = layout;
         this.file = file;
@@ -46,7 +47,7 @@ public final class Vectors {
     }
 
     public static Vectors none() {
-        return new Vectors(new VectorFile(0), null, MemorySegment.NULL, new SlotTable(), new long[0], 0);
+        return new Vectors(new VectorFile(0), null, MemorySegment.NULL, new SlotTable(), new SignColumns(0), 0);
     }
 
     /** The slot of each document of a segment, which is negative if it has no vector. Not to be changed. */
@@ -58,6 +59,13 @@ public final class Vectors {
         return table.coverage(snapshot, count);
     }
 
+    /** The vectors of some passages. Those of all a snapshot's passages are worked out once. */
+    public VectorSubset of(IndexSnapshot snapshot, FixedBitSet passages) {
+        return passages.equals(snapshot.passages())
+                ? table.whole(snapshot, this)
+                : VectorSubset.of(this, snapshot, passages);
+    }
+
     public Probe probe(float[] query) {
         return new Probe(query);
     }
@@ -66,56 +74,24 @@ public final class Vectors {
     public final class Probe {
         private final byte[] query;
         private final float scale;
-        private final long[] querySigns;
+        private final float[] fitted;
         private final ByteBuffer record = ByteBuffer.allocate(layout.recordBytes());
 
         private Probe(float[] query) {
-            float[] fitted = Arrays.copyOf(query, layout.dimensions());
+            fitted = Arrays.copyOf(query, layout.dimensions());
             ByteBuffer encoded = layout.encode(Segment.NO_KEY, fitted);
             this.query = new byte[fitted.length];
             encoded.get(layout.valuesOffset(), this.query);
             scale = encoded.getFloat(Long.BYTES);
-            querySigns = layout.signs(fitted);
         }
 
-        public int maxDistance() {
+        public int dimensions() {
             return layout.dimensions();
         }
 
-        /**
-         * The Hamming distance between the query's sign bits and those of each slot. It is rough, but takes only
-         * nanoseconds.
-         */
-        public short[] distances() {
-            short[] distances = new short[count];
-            for (int slot = 0; slot < distances.length; slot++) {
-                distances[slot] = (short) distance(slot);
-            }
-            return distances;
-        }
-
-        private int distance(int slot) {
-            int distance = 0;
-            int at = slot * querySigns.length;
-            int word = 0;
-            // Unrolled, since the loop would cost more than its body. Six words are the 384 dimensions of the usual
-            // models.
-            for (; word + 6 <= querySigns.length; word += 6) {
-                distance += differing(at, word)
-                        + differing(at, word + 1)
-                        + differing(at, word + 2)
-                        + differing(at, word + 3)
-                        + differing(at, word + 4)
-                        + differing(at, word + 5);
-            }
-            for (; word < querySigns.length; word++) {
-                distance += differing(at, word);
-            }
-            return distance;
-        }
-
-        private int differing(int at, int word) {
-            return Long.bitCount(signs[at + word] ^ querySigns[word]);
+        /** The distance of each slot, in at most so many dimensions: those that tell most about this query. */
+        public HammingDistances distances(int dimensions) {
+            return new HammingDistances(signs, fitted, signs.mostTelling(fitted, dimensions));
         }
 
         public float cosine(int slot) throws IOException {

@@ -20,7 +20,7 @@ import rekal.search.query.ParsedQuery;
  * Finds a session that is the only one to have an identifier or a phrase exactly as it was typed. The index folds case
  * and punctuation, so the stored text is read.
  */
-final class ExactMatches {
+public final class ExactMatches {
     /** Reading stops after so many passages, which only a very common word in a rare spelling takes. */
     private static final int MAX_READ = 5000;
 
@@ -34,7 +34,7 @@ final class ExactMatches {
     private record Matches(Literal.Match match, Map<Integer, List<Integer>> passages) {}
 
     /** For each scope, the matching passages by session. A match counts only if no other scope has the text either. */
-    static List<Map<Integer, List<Integer>>> of(List<Scope> scopes, ParsedQuery query) throws IOException {
+    public static List<Map<Integer, List<Integer>>> of(List<Scope> scopes, ParsedQuery query) throws IOException {
         List<Map<Integer, List<Integer>>> found = new ArrayList<>();
         for (Scope scope : scopes) {
             found.add(
@@ -53,8 +53,10 @@ final class ExactMatches {
     /** All sessions in which a command printed the whole query, or was it. */
     private static Map<Integer, List<Integer>> inToolOutput(Scope scope, Literal whole) throws IOException {
         Map<Integer, List<Integer>> sessions = new HashMap<>();
+        List<PieceRole> tools =
+                scope.roles().stream().filter(role -> role == PieceRole.TOOL).toList();
         DocIdSetIterator passages =
-                new BitSetIterator(new Occurrences(scope.snapshot()).inPassages(scope, whole.terms()), 0);
+                new BitSetIterator(new Occurrences(scope.snapshot()).inRoles(scope, tools, whole.terms()), 0);
         for (int left = MAX_READ_FOR_A_WORD; left > 0 && passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; left--) {
             if (scope.snapshot().pieces(passages.docID()).stream()
                     .anyMatch(piece ->

@@ -59,15 +59,18 @@ final class Fusion {
         notes = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
         strongFrom = norms.strongFrom();
-        strong = atLeast(strongFrom);
+        strong = new FixedBitSet(words.length);
+        if (keywords != null) {
+            keywords.strong().from(strongFrom).forEach(strong::set);
+        }
     }
 
     /** One for each scope, all on one scale. The scores of each one's first {@code limit} sessions are exact. */
-    static List<Fusion> of(List<Ranking.Inputs> inputs, int limit) throws IOException {
+    static List<Fusion> of(List<Ranking.Inputs> inputs, List<Map<Integer, List<Integer>>> exact, int limit)
+            throws IOException {
         ParsedQuery query = inputs.getFirst().query();
         List<Scope> scopes = inputs.stream().map(Ranking.Inputs::scope).toList();
         ScoreNorms norms = ScoreNorms.of(inputs);
-        List<Map<Integer, List<Integer>>> exact = ExactMatches.of(scopes, query);
         List<Fusion> fusions = new ArrayList<>();
         List<List<Map<Integer, Integer>>> pairs = new ArrayList<>();
         for (int at = 0; at < inputs.size(); at++) {
@@ -99,7 +102,7 @@ final class Fusion {
         }
         KeywordScores keywords = inputs.keywords();
         for (int group = 0; keywords != null && group < scope.groupCount(); group++) {
-            if (keywords.groups()[group] > 0 || keywords.matchedGroups().get(group)) {
+            if (keywords.matches(group)) {
                 found.set(group);
             }
         }
@@ -158,16 +161,6 @@ final class Fusion {
         float share = PAIR_WEIGHT
                 * (wordDistribution.standardize(pairs.getOrDefault(global, 0f)) - wordDistribution.standardize(0));
         return Math.min(share, Math.max(PAIR_LIMIT, wordShare(global)));
-    }
-
-    private FixedBitSet atLeast(float score) {
-        FixedBitSet passages = new FixedBitSet(words.length);
-        for (int global = 0; global < words.length; global++) {
-            if (words[global] >= score) {
-                passages.set(global);
-            }
-        }
-        return passages;
     }
 
     private void offer(int global, float otherShares) {

@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.lucene.index.PostingsEnum;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
@@ -32,12 +31,15 @@ public final class KeywordScores {
     /** A path or command that names a thing says less than a sentence about it. */
     private static final float TOOL_WEIGHT = 0.5f;
 
+    /** So many documents are looked at in one go. A loop over their numbers is quicker than one over their bits. */
+    private static final int WINDOW = 4096;
+
     private final Scope scope;
     private final float[] passages;
     private final float[] groups;
     private final float[] titles;
     private final FixedBitSet matched;
-    private final FixedBitSet matchedGroups;
+    private final FixedBitSet groupsWithNotes;
     private final Map<String, Float> weights = new HashMap<>();
     private final CollectionStatistics own;
 
@@ -48,10 +50,14 @@ public final class KeywordScores {
     private final long[] groupLengths;
 
     private final float averageGroupLength;
+    private final StrongPassages strong = new StrongPassages();
+    private final MeanAndDeviation passageDistribution;
     private float absent;
     // Scratch space for one term.
     private final Occurrences occurrences;
     private final int[] groupCounts;
+    private final FieldPostings titlePostings;
+    private final int[] window = new int[WINDOW];
 
     public KeywordScores(Scope scope, ParsedQuery query) throws IOException {
         this(scope, query, null);
@@ -63,9 +69,10 @@ public final class KeywordScores {
         matched = new FixedBitSet(passages.length);
         occurrences = new Occurrences(scope.snapshot());
         groups = new float[scope.groupCount()];
-        matchedGroups = new FixedBitSet(groups.length);
+        groupsWithNotes = new FixedBitSet(groups.length);
         titles = new float[groups.length];
         groupCounts = new int[groups.length];
+        titlePostings = new FieldPostings(scope.snapshot(), Documents.TITLE);
         groupLengths = scope.groupLengths();
         own = CollectionStatistics.of(scope);
         whole = requireNonNullElse(together, own);
@@ -79,6 +86,23 @@ public final class KeywordScores {
                 .toList()) {
             add(phrase, false);
         }
+        passageDistribution = summarize();
+    }
+
+    /** One pass over the matches gives all that ranking needs to know of the many that are not strong. */
+    private MeanAndDeviation summarize() {
+        double sum = 0;
+        double squares = 0;
+        for (int from = 0; from < passages.length; from += WINDOW) {
+            int size = matched.intoArray(from, Math.min(from + WINDOW, passages.length), 0, window);
+            for (int at = 0; at < size; at++) {
+                float score = passages[window[at]];
+                sum += score;
+                squares += (double) score * score;
+                strong.offer(window[at], score);
+            }
+        }
+        return MeanAndDeviation.of(sum, squares, own.passages());
     }
 
     /** Scores several scopes as if they were one. That takes two walks: the first only gathers their statistics. */
@@ -108,8 +132,9 @@ public final class KeywordScores {
         if (scope.roles().size() < PieceRole.values().length) {
             return;
         }
-        for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
-            PostingsEnum titles = leaf.reader().postings(new Term(Documents.TITLE, term), PostingsEnum.FREQS);
+        for (int at = 0; at < scope.snapshot().leaves().size(); at++) {
+            IndexSnapshot.Leaf leaf = scope.snapshot().leaves().get(at);
+            PostingsEnum titles = titlePostings.of(at, new BytesRef(term));
             while (titles != null && titles.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
                 int session = leaf.segment().session(titles.docID());
                 int group = scope.group(session);
@@ -122,12 +147,17 @@ public final class KeywordScores {
         }
         float weight = groupIdf(Unit.TITLES, List.of(term));
         for (int group = 0; group < groups.length; group++) {
-            this.titles[group] += weight * Bm25.saturated(groupCounts[group], 1);
+            if (groupCounts[group] > 0) {
+                this.titles[group] += weight * Bm25.saturated(groupCounts[group], 1);
+            }
         }
     }
 
     private float groupIdf(Unit unit, List<String> words) {
-        int here = (int) Arrays.stream(groupCounts).filter(count -> count > 0).count();
+        int here = 0;
+        for (int count : groupCounts) {
+            here += Math.min(count, 1);
+        }
         return Bm25.idf(documentFrequency(unit, words, here), whole.groups());
     }
 
@@ -138,7 +168,10 @@ public final class KeywordScores {
         int matching = documentFrequency(Unit.PASSAGES, words, matches.cardinality());
         float weight = Bm25.idf(matching, whole.passages());
         for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
-            add(leaf, matches, weight);
+            int end = leaf.base() + leaf.segment().size();
+            for (int from = leaf.base(); from < end; from += WINDOW) {
+                addWindow(leaf, matches.intoArray(from, Math.min(from + WINDOW, end), 0, window), weight);
+            }
         }
         absent += isTerm && matching == 0 ? weight : 0;
         float groupWeight = groupIdf(isTerm ? Unit.GROUPS_WITH_A_TERM : Unit.GROUPS_WITH_A_PHRASE, words);
@@ -152,16 +185,18 @@ public final class KeywordScores {
         return weight;
     }
 
-    private void add(IndexSnapshot.Leaf leaf, FixedBitSet matches, float weight) {
+    private void addWindow(IndexSnapshot.Leaf leaf, int size, float weight) {
         Segment segment = leaf.segment();
-        for (int global = leaf.next(matches, leaf.base());
-                global != DocIdSetIterator.NO_MORE_DOCS;
-                global = leaf.next(matches, global + 1)) {
+        for (int at = 0; at < size; at++) {
+            int global = window[at];
             int doc = global - leaf.base();
             int count = occurrences.count(global);
             int group = scope.group(segment.session(doc));
-            matchedGroups.set(group);
-            groupCounts[group] += segment.isNote(doc) ? 0 : count;
+            if (segment.isNote(doc)) {
+                groupsWithNotes.set(group);
+            } else {
+                groupCounts[group] += count;
+            }
             passages[global] += weight
                     * Bm25.saturated(count, segment.length(doc) / averageLength)
                     * (segment.roles(doc) == PieceRole.TOOL.bit() ? TOOL_WEIGHT : 1);
@@ -182,9 +217,13 @@ public final class KeywordScores {
         return matched;
     }
 
-    /** The groups of the {@link #matched} passages. */
-    FixedBitSet matchedGroups() {
-        return matchedGroups;
+    /** Whether a group has a word of the query in a passage or a title. */
+    boolean matches(int group) {
+        return groups[group] > 0 || groupsWithNotes.get(group);
+    }
+
+    StrongPassages strong() {
+        return strong;
     }
 
     float[] groups() {
@@ -192,7 +231,7 @@ public final class KeywordScores {
     }
 
     MeanAndDeviation passageDistribution() {
-        return MeanAndDeviation.of(passages, own.passages());
+        return passageDistribution;
     }
 
     MeanAndDeviation groupDistribution() {

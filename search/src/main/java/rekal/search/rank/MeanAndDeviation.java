@@ -18,7 +18,7 @@ record MeanAndDeviation(double mean, double deviation, int count) {
         return of(sum, squares, count);
     }
 
-    private static MeanAndDeviation of(double sum, double squares, int count) {
+    static MeanAndDeviation of(double sum, double squares, int count) {
         double mean = sum / Math.max(1, count);
         return new MeanAndDeviation(mean, Math.sqrt(Math.max(0, squares / Math.max(1, count) - mean * mean)), count);
     }

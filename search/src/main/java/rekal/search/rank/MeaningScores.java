@@ -8,6 +8,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.vector.VectorSubset;
 import rekal.index.vector.Vectors;
 
 /**
@@ -33,16 +34,15 @@ public final class MeaningScores {
         this.scope = scope;
         this.vectors = vectors;
         probe = vectors.probe(query);
-        Shortlist shortlist = new Shortlist(scope, vectors, probe);
-
-        for (Shortlist.Entry entry : shortlist.near()) {
+        VectorSubset subset = vectors.of(scope.snapshot(), scope.passages());
+        for (Shortlist.Entry entry : Shortlist.of(scope, vectors, subset, probe)) {
             cosines.put(entry.global(), probe.cosine(entry.slot()));
         }
-        float[] values = new float[shortlist.sample().size()];
+        float[] values = new float[subset.sample().size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = probe.cosine(shortlist.sample().get(i).slot());
+            values[i] = probe.cosine(subset.sample().get(i));
         }
-        distribution = MeanAndDeviation.of(values, values.length).withCount(shortlist.embedded());
+        distribution = MeanAndDeviation.of(values, values.length).withCount(subset.embedded());
     }
 
     /** Standardizes the scores of several scopes by their pooled distribution. Their vectors must be of one model. */

@@ -2,10 +2,11 @@ package rekal.search.rank;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.search.DocAndFloatFeatureBuffer;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
@@ -13,6 +14,7 @@ import org.apache.lucene.search.PhraseQuery;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
@@ -25,6 +27,7 @@ final class Occurrences {
     /** Bytes, so that the counts of a million documents stay in the processor's cache. */
     private final byte[] counts;
 
+    private final Map<PieceRole, FieldPostings> fields = new EnumMap<>(PieceRole.class);
     private final DocAndFloatFeatureBuffer block = new DocAndFloatFeatureBuffer();
 
     Occurrences(IndexSnapshot snapshot) {
@@ -35,11 +38,18 @@ final class Occurrences {
 
     /** The passages of a scope that have a term or phrase. The next call overwrites the result. */
     FixedBitSet inPassages(Scope scope, List<String> words) throws IOException {
+        return inRoles(scope, scope.roles(), words);
+    }
+
+    /** As {@link #inPassages}, counting only what some of the scope's roles said. */
+    FixedBitSet inRoles(Scope scope, List<PieceRole> roles, List<String> words) throws IOException {
         documents.clear();
         Arrays.fill(counts, (byte) 0);
-        for (PieceRole role : scope.roles()) {
+        for (PieceRole role : roles) {
             if (words.size() == 1) {
-                addTerm(new Term(Documents.field(role), words.getFirst()));
+                addTerm(
+                        fields.computeIfAbsent(role, _ -> new FieldPostings(snapshot, Documents.field(role))),
+                        new BytesRef(words.getFirst()));
             } else {
                 addPhrase(new PhraseQuery(Documents.field(role), words.toArray(String[]::new)));
             }
@@ -62,9 +72,10 @@ final class Occurrences {
         return counts[global];
     }
 
-    private void addTerm(Term term) throws IOException {
-        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
-            PostingsEnum postings = leaf.reader().postings(term, PostingsEnum.FREQS);
+    private void addTerm(FieldPostings field, BytesRef term) throws IOException {
+        for (int at = 0; at < snapshot.leaves().size(); at++) {
+            IndexSnapshot.Leaf leaf = snapshot.leaves().get(at);
+            PostingsEnum postings = field.of(at, term);
             if (postings != null) {
                 postings.nextDoc();
                 while (postings.docID() != DocIdSetIterator.NO_MORE_DOCS) {

@@ -6,8 +6,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.lucene.index.PostingsEnum;
-import org.apache.lucene.index.Term;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
@@ -65,15 +67,19 @@ final class PairScores {
             FixedBitSet strong,
             List<Map<Integer, Integer>> counts)
             throws IOException {
+        TermsEnum field = Terms.getTerms(leaf.reader(), Documents.field(role)).iterator();
         Map<String, Positions> terms = new HashMap<>();
         for (int global = leaf.next(strong, leaf.base());
                 global != DocIdSetIterator.NO_MORE_DOCS;
                 global = leaf.next(strong, global + 1)) {
             int doc = global - leaf.base();
             for (int at = 0; at < pairs.size() && (leaf.segment().roles(doc) & role.bit()) != 0; at++) {
-                Positions first = positions(terms, leaf, role, pairs.get(at).getFirst());
-                Positions second = positions(terms, leaf, role, pairs.get(at).getLast());
-                int count = first.advanceTo(doc) && second.advanceTo(doc) ? count(first.read(), second.read()) : 0;
+                Positions first = positions(terms, field, pairs.get(at).getFirst());
+                if (!first.advanceTo(doc)) {
+                    continue;
+                }
+                Positions second = positions(terms, field, pairs.get(at).getLast());
+                int count = second.advanceTo(doc) ? count(first.read(), second.read()) : 0;
                 if (count > 0) {
                     counts.get(at).merge(global, count, Integer::sum);
                 }
@@ -81,12 +87,11 @@ final class PairScores {
         }
     }
 
-    private static Positions positions(
-            Map<String, Positions> open, IndexSnapshot.Leaf leaf, PieceRole role, String term) throws IOException {
+    private static Positions positions(Map<String, Positions> open, TermsEnum field, String term) throws IOException {
         Positions positions = open.get(term);
         if (positions == null) {
             positions = new Positions(
-                    leaf.reader().postings(new Term(Documents.field(role), term), PostingsEnum.POSITIONS));
+                    field.seekExact(new BytesRef(term)) ? field.postings(null, PostingsEnum.POSITIONS) : null);
             open.put(term, positions);
         }
         return positions;

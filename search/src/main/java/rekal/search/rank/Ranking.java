@@ -48,8 +48,15 @@ public record Ranking(int total, List<Ranked> sessions) {
 
     /** One for each scope. Their scores compare as if the scopes were one. */
     public static List<Ranking> of(List<Inputs> inputs, int limit) throws IOException {
+        List<Scope> scopes = inputs.stream().map(Inputs::scope).toList();
+        return of(inputs, ExactMatches.of(scopes, inputs.getFirst().query()), limit);
+    }
+
+    /** The same, for a caller that has found the {@link ExactMatches} while the words were scored. */
+    public static List<Ranking> of(List<Inputs> inputs, List<Map<Integer, List<Integer>>> exact, int limit)
+            throws IOException {
         List<Ranking> rankings = new ArrayList<>();
-        for (Fusion fusion : Fusion.of(inputs, limit)) {
+        for (Fusion fusion : Fusion.of(inputs, exact, limit)) {
             rankings.add(of(inputs.get(rankings.size()).scope(), fusion, limit));
         }
         return rankings;

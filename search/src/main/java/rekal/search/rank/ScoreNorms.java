@@ -1,7 +1,6 @@
 package rekal.search.rank;
 
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -17,9 +16,6 @@ record ScoreNorms(
         MeanAndDeviation sessions,
         MeanAndDeviation titles,
         double averageLength) {
-    /** So many of the best passages by words are strong, and are also compared by meaning. */
-    private static final int STRONG = 300;
-
     static ScoreNorms of(List<Ranking.Inputs> inputs) {
         List<KeywordScores> keywords = inputs.stream()
                 .flatMap(each -> Stream.ofNullable(each.keywords()))
@@ -30,7 +26,8 @@ record ScoreNorms(
                 .orElseThrow();
         return new ScoreNorms(
                 pooled(keywords, KeywordScores::passageDistribution),
-                Math.max(Float.MIN_NORMAL, kthLargest(keywords, STRONG)),
+                StrongPassages.leastOf(
+                        keywords.stream().map(KeywordScores::strong).toList()),
                 pooled(keywords, KeywordScores::groupDistribution),
                 pooled(keywords, KeywordScores::titleDistribution),
                 (double) statistics.length() / Math.max(1, statistics.groups()));
@@ -42,19 +39,5 @@ record ScoreNorms(
                 .map(distribution)
                 .reduce(MeanAndDeviation::plus)
                 .orElse(MeanAndDeviation.NONE);
-    }
-
-    private static float kthLargest(List<KeywordScores> keywords, int k) {
-        PriorityQueue<Float> largest = new PriorityQueue<>();
-        float threshold = 0;
-        for (KeywordScores scores : keywords) {
-            for (float value : scores.passages()) {
-                if (value > threshold) {
-                    largest.add(value);
-                    threshold = largest.size() > k ? largest.remove() : threshold;
-                }
-            }
-        }
-        return threshold;
     }
 }

@@ -4,87 +4,62 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.vector.HammingDistances;
+import rekal.index.vector.VectorSubset;
 import rekal.index.vector.Vectors;
 
-/**
- * The passages of a scope whose cosine is computed: the nearest by Hamming distance, and a sample from which to
- * estimate the distribution.
- *
- * <p>Both are gathered in one pass, under limits that tighten as it goes. The sample is chosen by hash, not by
- * position, so it is the same however the index was built. It has no notes, so that they do not move the scores of turns.
- */
+/** Finds the passages of a scope whose cosine is worth computing: the nearest by the signs of their vectors. */
 final class Shortlist {
     /** A passage, and the place of its vector. */
-    record Entry(int global, int slot, long key) {}
+    record Entry(int global, int slot) {}
 
     private static final int NEAREST = 600;
-    private static final int SAMPLE = 400;
 
-    private final short[] distances;
-    private final int[] histogram;
-    private final List<Entry> near = new ArrayList<>();
-    private final List<Entry> sample = new ArrayList<>();
-    private int cutoff;
-    private int within;
-    private long sampledKeys = Long.MAX_VALUE;
-    private int embedded;
+    /** Up to so many vectors, the signs of all dimensions are compared. */
+    private static final int FEW_VECTORS = 50_000;
 
-    Shortlist(Scope scope, Vectors vectors, Vectors.Probe probe) {
-        distances = probe.distances();
-        cutoff = probe.maxDistance();
-        histogram = new int[cutoff + 1];
-        scope.snapshot().leaves().forEach(leaf -> scan(leaf, vectors.slots(leaf.segment()), scope.passages()));
-        tightenSample();
-        near.removeIf(entry -> distances[entry.slot()] > cutoff);
-        sample.removeIf(entry -> entry.key() >>> 1 > sampledKeys);
-    }
+    /**
+     * Of more, only one dimension in four is: those that tell most about the query. Every compared sign counts the same, so the
+     * rest add about as much noise as they tell.
+     */
+    private static final int DIMENSIONS_FOR_ONE = 4;
 
-    private void scan(IndexSnapshot.Leaf leaf, int[] slots, FixedBitSet passages) {
-        for (int doc = 0; doc < slots.length; doc++) {
-            if (slots[doc] >= 0 && passages.get(leaf.base() + doc)) {
-                boolean said = !leaf.segment().isNote(doc);
-                embedded += said ? 1 : 0;
-                boolean sampled = said && leaf.segment().key(doc) >>> 1 <= sampledKeys;
-                if (distances[slots[doc]] <= cutoff || sampled) {
-                    offer(
-                            new Entry(
-                                    leaf.base() + doc,
-                                    slots[doc],
-                                    leaf.segment().key(doc)),
-                            sampled);
+    private static final int FEWEST_DIMENSIONS = 128;
+
+    private Shortlist() {}
+
+    /** In the order of their documents. Those that tie with the last are included. */
+    static List<Entry> of(Scope scope, Vectors vectors, VectorSubset subset, Vectors.Probe probe) {
+        HammingDistances distances = probe.distances(
+                subset.embedded() <= FEW_VECTORS
+                        ? probe.dimensions()
+                        : Math.max(FEWEST_DIMENSIONS, probe.dimensions() / DIMENSIONS_FOR_ONE));
+        FixedBitSet nearest = distances.nearest(subset.slots(), NEAREST);
+        List<Entry> entries = new ArrayList<>();
+        for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
+            int[] slots = vectors.slots(leaf.segment());
+            for (int doc = nextOf(nearest, slots, 0); doc < slots.length; doc = nextOf(nearest, slots, doc + 1)) {
+                if (scope.passages().get(leaf.base() + doc)) {
+                    entries.add(new Entry(leaf.base() + doc, slots[doc]));
                 }
             }
         }
-    }
-
-    private void offer(Entry entry, boolean sampled) {
-        if (distances[entry.slot()] <= cutoff) {
-            near.add(entry);
-            histogram[distances[entry.slot()]]++;
-            for (within++; within - histogram[cutoff] >= NEAREST; cutoff--) {
-                within -= histogram[cutoff];
-            }
+        // Passages with the same text share a slot, so there may be too many.
+        int[] sorted = entries.stream()
+                .mapToInt(entry -> distances.of(entry.slot()))
+                .sorted()
+                .toArray();
+        if (sorted.length > NEAREST) {
+            entries.removeIf(entry -> distances.of(entry.slot()) > sorted[NEAREST - 1]);
         }
-        if (sampled) {
-            sample.add(entry);
-            tightenSample();
+        return entries;
+    }
+
+    private static int nextOf(FixedBitSet wanted, int[] slots, int from) {
+        int doc = from;
+        while (doc < slots.length && (slots[doc] < 0 || !wanted.get(slots[doc]))) {
+            doc++;
         }
-    }
-
-    private void tightenSample() {
-        sampledKeys = embedded <= SAMPLE ? Long.MAX_VALUE : Long.MAX_VALUE / embedded * SAMPLE;
-    }
-
-    List<Entry> near() {
-        return near;
-    }
-
-    List<Entry> sample() {
-        return sample;
-    }
-
-    /** How many passages of the scope have a vector, without notes. */
-    int embedded() {
-        return embedded;
+        return doc;
     }
 }

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import rekal.index.link.TestFiles;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
 import rekal.search.quote.Quote;
@@ -25,7 +24,7 @@ final class LineVote {
     static Tally of(Subject subject, Quote quote, Supplier<QuoteTerms> wording) {
         // Tests outweigh the code, and often outlive the design that they were written for.
         List<TracedEdit> code = subject.edits().stream()
-                .filter(traced -> !TestFiles.has(traced.edit().path()))
+                .filter(traced -> !subject.work().isOfATest(traced))
                 .toList();
         boolean isAboutCode = !quote.terms().contains("test") && Tally.of(code).total() > 0;
         return among(isAboutCode ? new Subject(subject.work(), code, subject.tie()) : subject, wording);

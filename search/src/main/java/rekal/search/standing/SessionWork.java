@@ -1,9 +1,12 @@
 package rekal.search.standing;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import rekal.index.link.TestFiles;
 import rekal.index.lucene.Prompt;
 import rekal.index.survival.TracedEdit;
 
@@ -14,6 +17,7 @@ final class SessionWork {
     private final List<Prompt> requests;
     private final List<TracedEdit> edits;
     private final NavigableMap<Integer, List<TracedEdit>> byExchange = new TreeMap<>();
+    private final Map<String, Boolean> tests = new HashMap<>();
 
     SessionWork(int head, List<Prompt> prompts, List<TracedEdit> edits) {
         this.head = head;
@@ -30,6 +34,11 @@ final class SessionWork {
     /** Only then are the words of any of their lines known. */
     static boolean anyLanded(List<TracedEdit> edits) {
         return edits.stream().flatMap(traced -> traced.lines().stream()).anyMatch(line -> line.landedIn() != null);
+    }
+
+    /** Many edits are of one file, and many quotes ask. */
+    boolean isOfATest(TracedEdit traced) {
+        return tests.computeIfAbsent(traced.edit().path(), TestFiles::has);
     }
 
     int head() {

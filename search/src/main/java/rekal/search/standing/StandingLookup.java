@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ import rekal.search.quote.Quote;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
 
-/** Gives quotes their standing at one commit. For one request and one thread, within one reading of the index. */
+/** Gives quotes their standing at one commit. For one request, within one reading of the index. Its threads take turns. */
 public final class StandingLookup {
     private final IndexSnapshot snapshot;
     private final Repository repository;
@@ -44,6 +45,8 @@ public final class StandingLookup {
     private final Map<String, Optional<Integer>> numbers = new HashMap<>();
     private final Map<Integer, SessionWork> works = new HashMap<>();
     private final Map<List<TracedEdit>, Standing> ofUncommitted = new HashMap<>();
+    private final IdentityHashMap<Quote, Standing> ofQuotes = new IdentityHashMap<>();
+    private final IdentityHashMap<TracedEdit, Integer> inAWorkTree = new IdentityHashMap<>();
     private @Nullable Idf idf;
     private @Nullable Redactor redactor;
 
@@ -58,7 +61,7 @@ public final class StandingLookup {
     }
 
     /** Reads what is needed for some sessions in one go, which is quicker than one by one. */
-    public void prepare(List<String> sessionIds) throws IOException {
+    public synchronized void prepare(List<String> sessionIds) throws IOException {
         Set<Integer> heads = new LinkedHashSet<>();
         for (String id : sessionIds) {
             numberOf(id).map(snapshot.families()::root).ifPresent(heads::add);
@@ -67,15 +70,20 @@ public final class StandingLookup {
     }
 
     /** For a quote of a session's turn, with the claim that its own labels make. */
-    public Standing of(Quote quote) throws IOException {
-        return of(quote, Claim.of(quote));
+    public synchronized Standing of(Quote quote) throws IOException {
+        Standing standing = ofQuotes.get(quote);
+        if (standing == null) {
+            standing = of(quote, Claim.of(quote));
+            ofQuotes.put(quote, standing);
+        }
+        return standing;
     }
 
     /**
      * A note is about its lines, or else about those of the last statement that it cites. A later writer's word that it is
      * replaced counts only if git agrees that some of those lines are gone.
      */
-    public Standing of(StoredNote note, Splitter splitter) throws IOException {
+    public synchronized Standing of(StoredNote note, Splitter splitter) throws IOException {
         Optional<Integer> head = numberOf(note.sessionId());
         Standing own = ofItsOwn(note, head, splitter);
         NoteIndex notes = new NoteIndex(snapshot);
@@ -109,7 +117,7 @@ public final class StandingLookup {
                 : of(quote, Claim.of(note.kind()), subject);
     }
 
-    public Standing of(Quote quote, Claim claim) throws IOException {
+    public synchronized Standing of(Quote quote, Claim claim) throws IOException {
         return of(quote, claim, Optional.empty());
     }
 
@@ -138,7 +146,7 @@ public final class StandingLookup {
     }
 
     /** For what was said of code that is known to be gone. */
-    public Standing replacedIn(String commit) {
+    public synchronized Standing replacedIn(String commit) {
         return named(Standing.replacedIn(Optional.of(commit)));
     }
 
@@ -195,21 +203,13 @@ public final class StandingLookup {
 
     private Standing.State stateOfUncommitted(Subject subject) throws IOException {
         int missing = 0;
-        int inAWorkTree = 0;
         int passedOver = 0;
         for (TracedEdit traced : subject.edits()) {
-            int count = (int) traced.lines().stream()
-                    .filter(line -> line.fate() == TracedLine.Fate.UNCOMMITTED)
-                    .count();
-            if (count > 0 && commit == null) {
-                // A worktree has the lines that are committed too.
-                int committed = FileLines.distinctLines(List.of(traced.edit())) - count;
-                inAWorkTree += Math.max(0, tracker.linesInAWorkTree(repository, traced.edit()) - committed);
-            }
+            int count = uncommittedLines(traced);
             missing += count;
             passedOver += traced.spent() ? count : 0;
         }
-        if (inAWorkTree * 2 > missing) {
+        if (commit == null && areMostInAWorkTree(subject.edits(), missing)) {
             return Standing.State.IN_PROGRESS;
         }
         if (!links.isComplete()) {
@@ -221,11 +221,37 @@ public final class StandingLookup {
                 : Standing.State.NOT_IN_THIS_CLONE;
     }
 
+    private static int uncommittedLines(TracedEdit traced) {
+        return (int) traced.lines().stream()
+                .filter(line -> line.fate() == TracedLine.Fate.UNCOMMITTED)
+                .count();
+    }
+
+    /** Each look at the worktrees asks the file system, so it stops once the other edits cannot change the answer. */
+    private boolean areMostInAWorkTree(List<TracedEdit> edits, int uncommitted) {
+        int found = 0;
+        int unseen = uncommitted;
+        for (TracedEdit traced : edits) {
+            if (found * 2 > uncommitted || (found + unseen) * 2 <= uncommitted) {
+                break;
+            }
+            int count = uncommittedLines(traced);
+            if (count > 0) {
+                // A worktree has the lines that are committed too.
+                int committed = FileLines.distinctLines(List.of(traced.edit())) - count;
+                int all = inAWorkTree.computeIfAbsent(traced, _ -> tracker.linesInAWorkTree(repository, traced.edit()));
+                found += Math.max(0, all - committed);
+                unseen -= count;
+            }
+        }
+        return found * 2 > uncommitted;
+    }
+
     /**
      * Whether the clone would have a session's code if that had been kept. What a teammate has not pushed cannot be told from what
      * they dropped.
      */
-    public boolean isInThisClone(int session) throws IOException {
+    public synchronized boolean isInThisClone(int session) throws IOException {
         return !new RecallIndex(snapshot).isSynced(session)
                 && tracker.isInThisClone(repository, snapshot.session(session), snapshot.work(session));
     }
@@ -242,7 +268,7 @@ public final class StandingLookup {
         return requireNonNull(numbers.get(sessionId));
     }
 
-    SessionWork workOf(int member) throws IOException {
+    synchronized SessionWork workOf(int member) throws IOException {
         int head = snapshot.families().root(member);
         read(List.of(head));
         return requireNonNull(works.get(head));
