@@ -50,6 +50,10 @@ public final class TestCorpus {
         Ledger.create(store);
     }
 
+    public Store store() {
+        return store;
+    }
+
     /** A session of one prompt, which is also its title. */
     public String prompt(String text) {
         return add(clock, text);
