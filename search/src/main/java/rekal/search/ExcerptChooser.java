@@ -66,6 +66,9 @@ final class ExcerptChooser {
      */
     private record Place(Piece piece, List<Piece> passage, boolean exact) {}
 
+    /** A quote whose standing is still to be looked up. */
+    private record Draft(Quote quote, FeatureVector features, Place place) {}
+
     private final Scope scope;
     private final IndexSnapshot snapshot;
     private final Splitter splitter;
@@ -108,9 +111,18 @@ final class ExcerptChooser {
     /** For the result of some rank, counted from 0. */
     List<SearchResult.Excerpt> of(List<Ranking.Scored> passages, int rank) throws IOException {
         int most = listing ? 1 : QUOTES.get(Math.min(rank, QUOTES.size() - 1));
-        List<Candidate<Place>> candidates = new ArrayList<>();
+        List<Draft> drafts = new ArrayList<>();
         for (Ranking.Scored passage : passages.subList(0, Math.min(passages.size(), rank < 2 ? most + 2 : most))) {
-            candidates.addAll(candidatesOf(passage));
+            drafts.addAll(draftsOf(passage));
+        }
+        // Standing comes last, since only one thread at a time can look it up.
+        List<Candidate<Place>> candidates = new ArrayList<>();
+        for (Draft draft : drafts) {
+            FeatureVector features = draft.place().exact()
+                    ? draft.features()
+                    : draft.features()
+                            .with(Feature.DEAD, standings.of(draft.quote()).isDead());
+            candidates.add(Ranker.SEARCH.rank(draft.quote(), features, draft.place()));
         }
         List<Candidate<Place>> chosen = listing ? candidates.stream().limit(1).toList() : select(candidates, most);
         List<SearchResult.Excerpt> excerpts = new ArrayList<>();
@@ -186,25 +198,25 @@ final class ExcerptChooser {
     }
 
     /** The best quote of each piece of a passage. A note is not quoted, since nobody said it, but what it cites is. */
-    private List<Candidate<Place>> candidatesOf(Ranking.Scored passage) throws IOException {
+    private List<Draft> draftsOf(Ranking.Scored passage) throws IOException {
         if (!snapshot.isNote(passage.document())) {
-            return candidatesOf(passage, sessionOf(passage), snapshot.pieces(passage.document()));
+            return draftsOf(passage, sessionOf(passage), snapshot.pieces(passage.document()));
         }
-        List<Candidate<Place>> candidates = new ArrayList<>();
+        List<Draft> drafts = new ArrayList<>();
         for (StoredNote.Citation cited :
                 new NoteIndex(snapshot).at(passage.document()).cites()) {
             Piece piece = new Piece(cited.turn(), PieceRole.of(cited.role()), cited.time(), cited.text());
             if (scope.accepts(piece)) {
-                candidates.addAll(candidatesOf(passage, cited.sessionId(), List.of(piece)));
+                drafts.addAll(draftsOf(passage, cited.sessionId(), List.of(piece)));
             }
         }
-        return candidates;
+        return drafts;
     }
 
-    private List<Candidate<Place>> candidatesOf(Ranking.Scored passage, String session, List<Piece> all)
+    private List<Draft> draftsOf(Ranking.Scored passage, String session, List<Piece> all)
             throws IOException {
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();
-        List<Candidate<Place>> candidates = new ArrayList<>();
+        List<Draft> drafts = new ArrayList<>();
         for (Piece piece : accepted.isEmpty() ? all : accepted) {
             TurnRef turn = turnOf(session, piece);
             Optional<Quote> exact = passage.isExact() ? exactIn(turn, piece) : Optional.empty();
@@ -214,11 +226,10 @@ final class ExcerptChooser {
                     ? FeatureVector.NONE.with(Feature.EXACT_MATCH, true)
                     : matchOf(quote)
                             .with(Feature.PASSAGE, passageScore)
-                            .with(Feature.DEAD, standings.of(quote).isDead())
                             .with(Feature.SUMMARY, piece.role() == PieceRole.SUMMARY);
-            candidates.add(Ranker.SEARCH.rank(quote, features, new Place(piece, all, exact.isPresent())));
+            drafts.add(new Draft(quote, features, new Place(piece, all, exact.isPresent())));
         }
-        return candidates;
+        return drafts;
     }
 
     private static TurnRef turnOf(String session, Piece piece) {

@@ -86,19 +86,21 @@ final class ShardMerger {
         List<List<Integer>> groups = Arrays.stream(ranks)
                 .mapToObj(rank -> part.scope().membersOf(top.get(rank).ranked().session()))
                 .toList();
-        Subtask<List<Footprint>> counting = new Subtask<>(
-                        () -> part.shard().provenance().footprints(part.shard().snapshot(), groups))
-                .fork();
-        part.excerpts()
-                .prepare(Arrays.stream(ranks)
-                        .mapToObj(rank -> top.get(rank).ranked())
-                        .toList());
+        Subtask<List<Footprint>> counting = new Subtask<>(() -> {
+            part.excerpts()
+                    .prepare(Arrays.stream(ranks)
+                            .mapToObj(rank -> top.get(rank).ranked())
+                            .toList());
+            return part.shard().provenance().footprints(part.shard().snapshot(), groups);
+        });
         // Choosing the quotes is most of a search, and no result's depend on another's.
-        List<List<SearchResult.Excerpt>> excerpts = Subtask.joinAll(Arrays.stream(ranks)
+        List<Subtask<List<SearchResult.Excerpt>>> quoting = Arrays.stream(ranks)
                 .mapToObj(rank -> new Subtask<>(
                                 () -> part.excerpts().of(top.get(rank).ranked().passages(), rank))
                         .fork())
-                .toList());
+                .toList();
+        counting.run();
+        List<List<SearchResult.Excerpt>> excerpts = Subtask.joinAll(quoting);
         List<Footprint> footprints = counting.join();
         for (int at = 0; at < ranks.length; at++) {
             Ranking.Ranked ranked = top.get(ranks[at]).ranked();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ public final class KeywordScores {
     private final float averageLength;
     private final long[] groupLengths;
 
-    private final float averageGroupLength;
+    private final float[] relativeGroupLengths;
     private final StrongPassages strong = new StrongPassages();
     private final MeanAndDeviation passageDistribution;
     private float absent;
@@ -77,7 +78,11 @@ public final class KeywordScores {
         own = CollectionStatistics.of(scope);
         whole = requireNonNullElse(together, own);
         averageLength = (float) whole.length() / Math.max(1, whole.passages());
-        averageGroupLength = (float) whole.length() / Math.max(1, whole.groups());
+        float averageGroupLength = (float) Math.max(1, whole.length()) / Math.max(1, whole.groups());
+        relativeGroupLengths = new float[groups.length];
+        for (int group = 0; group < groups.length; group++) {
+            relativeGroupLengths[group] = groupLengths[group] / averageGroupLength;
+        }
         for (String term : query.terms()) {
             countTitles(term);
             weights.put(term, add(List.of(term), true));
@@ -175,13 +180,11 @@ public final class KeywordScores {
         }
         absent += isTerm && matching == 0 ? weight : 0;
         float groupWeight = groupIdf(isTerm ? Unit.GROUPS_WITH_A_TERM : Unit.GROUPS_WITH_A_PHRASE, words);
+        // A count of zero adds nothing. Without a test for it, the loop compiles to vector instructions.
         for (int group = 0; group < groups.length; group++) {
-            if (groupCounts[group] > 0) {
-                groups[group] +=
-                        groupWeight * Bm25.saturated(groupCounts[group], groupLengths[group] / averageGroupLength);
-                groupCounts[group] = 0;
-            }
+            groups[group] += groupWeight * Bm25.saturated(groupCounts[group], relativeGroupLengths[group]);
         }
+        Arrays.fill(groupCounts, 0);
         return weight;
     }
 
