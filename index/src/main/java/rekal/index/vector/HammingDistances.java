@@ -27,8 +27,11 @@ public final class HammingDistances {
         long[][] differing = new long[COLUMNS_AT_ONCE][Math.min(words, BLOCK_WORDS)];
         for (int from = 0; from < words; from += BLOCK_WORDS) {
             for (int at = 0; at < dimensions.length; at++) {
-                long[] column = signs.column(from / BLOCK_WORDS, dimensions[at]);
-                compare(column, query[dimensions[at]] > 0 ? -1L : 0, differing[at % COLUMNS_AT_ONCE]);
+                long[] column = differing[at % COLUMNS_AT_ONCE];
+                signs.read(from / BLOCK_WORDS, dimensions[at], column);
+                if (query[dimensions[at]] > 0) {
+                    invert(column);
+                }
                 if (at % COLUMNS_AT_ONCE == COLUMNS_AT_ONCE - 1 || at == dimensions.length - 1) {
                     add(differing, at % COLUMNS_AT_ONCE + 1, counts);
                 }
@@ -40,9 +43,9 @@ public final class HammingDistances {
         }
     }
 
-    private static void compare(long[] column, long sign, long[] differing) {
-        for (int word = 0; word < differing.length; word++) {
-            differing[word] = column[word] ^ sign;
+    private static void invert(long[] column) {
+        for (int word = 0; word < column.length; word++) {
+            column[word] = ~column[word];
         }
     }
 

@@ -21,8 +21,8 @@ final class SignColumns {
     private final int dimensions;
     private final int slots;
 
-    /** By block, then by dimension. */
-    private final long[][][] blocks;
+    /** A block is one array, column after column. Thousands of small ones would flood the collector's survivor space. */
+    private final long[][] blocks;
 
     /** How many vectors are positive in each dimension. */
     private final int[] positive;
@@ -30,10 +30,10 @@ final class SignColumns {
     private int vectors;
 
     SignColumns(int dimensions) {
-        this(dimensions, 0, new long[0][][], new int[dimensions], 0);
+        this(dimensions, 0, new long[0][], new int[dimensions], 0);
     }
 
-    private SignColumns(int dimensions, int slots, long[][][] blocks, int[] positive, int vectors) {
+    private SignColumns(int dimensions, int slots, long[][] blocks, int[] positive, int vectors) {
         this.dimensions = dimensions;
         this.slots = slots;
         this.blocks = blocks;
@@ -43,9 +43,9 @@ final class SignColumns {
 
     /** A copy with room for more slots, which are still to be {@link #add added}. */
     SignColumns grownTo(int total) {
-        long[][][] more = Arrays.copyOf(blocks, Math.ceilDiv(total, BLOCK_WORDS * Long.SIZE));
+        long[][] more = Arrays.copyOf(blocks, Math.ceilDiv(total, BLOCK_WORDS * Long.SIZE));
         for (int block = blocks.length; block < more.length; block++) {
-            more[block] = new long[dimensions][BLOCK_WORDS];
+            more[block] = new long[dimensions * BLOCK_WORDS];
         }
         return new SignColumns(dimensions, total, more, positive.clone(), vectors);
     }
@@ -63,11 +63,11 @@ final class SignColumns {
             }
         }
         int first = start / Long.SIZE;
+        long[] block = blocks[first / BLOCK_WORDS];
         for (int dimension = 0; dimension < dimensions; dimension++) {
-            long[] column = column(first / BLOCK_WORDS, dimension);
             for (int word = 0; word < BATCH / Long.SIZE; word++) {
                 long bits = signs[dimension / Long.SIZE][word * Long.SIZE + dimension % Long.SIZE];
-                column[first % BLOCK_WORDS + word] |= bits;
+                block[dimension * BLOCK_WORDS + first % BLOCK_WORDS + word] |= bits;
                 positive[dimension] += Long.bitCount(bits);
             }
         }
@@ -109,8 +109,8 @@ final class SignColumns {
         return slots;
     }
 
-    /** One block of a dimension's column. */
-    long[] column(int block, int dimension) {
-        return blocks[block][dimension];
+    /** Fills an array with the start of one block of a dimension's column. */
+    void read(int block, int dimension, long[] into) {
+        System.arraycopy(blocks[block], dimension * BLOCK_WORDS, into, 0, into.length);
     }
 }
