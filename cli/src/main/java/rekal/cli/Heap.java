@@ -11,6 +11,9 @@ import java.lang.ref.WeakReference;
 final class Heap {
     private static final long SLACK = 32L << 20;
 
+    /** If the survivor space overflows, even the sentinel is promoted, and no collection of the young clears it. */
+    private static final long PATIENCE_MILLIS = 2000;
+
     private Heap() {}
 
     static void watch() {
@@ -30,14 +33,14 @@ final class Heap {
     }
 
     /**
-     * Returns after the next collection, which clears a weak reference. A Cleaner would not do: its reference may be promoted to the
+     * Returns at the latest after the next collection, which clears a weak reference. A Cleaner would not do: its reference may be promoted to the
      * old generation and never cleared, while one that is held by a stack is among the first objects that a collection copies.
      */
     private static void awaitCollection() throws InterruptedException {
         ReferenceQueue<Object> cleared = new ReferenceQueue<>();
         WeakReference<Object> sentinel = new WeakReference<>(new Object(), cleared);
         try {
-            cleared.remove();
+            Reference<?> _ = cleared.remove(PATIENCE_MILLIS);
         } finally {
             Reference.reachabilityFence(sentinel);
         }

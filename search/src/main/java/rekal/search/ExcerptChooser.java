@@ -1,11 +1,8 @@
 package rekal.search;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,7 +39,10 @@ import rekal.search.statement.Splitter;
 import rekal.search.statement.TextTerms;
 import rekal.search.statement.TurnRef;
 
-/** Chooses what to quote from a session's best passages: the statements that say most about the query, and the answer to a question among them. */
+/**
+ * Chooses what to quote from a session's best passages: the statements that say most about the query, and the answer to a question
+ * among them. The threads of one search may share it.
+ */
 final class ExcerptChooser {
     /** The length of a window into code or a log, and of a turn's opening where there is no query. */
     private static final int LENGTH = 320;
@@ -64,6 +64,9 @@ final class ExcerptChooser {
      */
     private record Place(Piece piece, List<Piece> passage, boolean exact) {}
 
+    /** A quote whose standing is still to be looked up. */
+    private record Draft(Quote quote, FeatureVector features, Place place) {}
+
     private final Scope scope;
     private final IndexSnapshot snapshot;
     private final Splitter splitter;
@@ -73,7 +76,6 @@ final class ExcerptChooser {
     private final List<Literal> literals;
     private final boolean listing;
     private final boolean asksWhy;
-    private final Map<Integer, String> ids = new HashMap<>();
 
     /** With a blank {@code question}, each session's opening is quoted. */
     ExcerptChooser(
@@ -107,9 +109,18 @@ final class ExcerptChooser {
     /** For the result of some rank, counted from 0. */
     List<SearchResult.Excerpt> of(List<Ranking.Scored> passages, int rank) throws IOException {
         int most = listing ? 1 : QUOTES.get(Math.min(rank, QUOTES.size() - 1));
-        List<Candidate<Place>> candidates = new ArrayList<>();
+        List<Draft> drafts = new ArrayList<>();
         for (Ranking.Scored passage : passages.subList(0, Math.min(passages.size(), rank < 2 ? most + 2 : most))) {
-            candidates.addAll(candidatesOf(passage));
+            drafts.addAll(draftsOf(passage));
+        }
+        // Standing comes last, since only one thread at a time can look it up.
+        List<Candidate<Place>> candidates = new ArrayList<>();
+        for (Draft draft : drafts) {
+            FeatureVector features = draft.place().exact()
+                    ? draft.features()
+                    : draft.features()
+                            .with(Feature.DEAD, standings.of(draft.quote()).isDead());
+            candidates.add(Ranker.SEARCH.rank(draft.quote(), features, draft.place()));
         }
         List<Candidate<Place>> chosen = listing ? candidates.stream().limit(1).toList() : select(candidates, most);
         List<SearchResult.Excerpt> excerpts = new ArrayList<>();
@@ -185,25 +196,25 @@ final class ExcerptChooser {
     }
 
     /** The best quote of each piece of a passage. A note is not quoted, since nobody said it, but what it cites is. */
-    private List<Candidate<Place>> candidatesOf(Ranking.Scored passage) throws IOException {
+    private List<Draft> draftsOf(Ranking.Scored passage) throws IOException {
         if (!snapshot.isNote(passage.document())) {
-            return candidatesOf(passage, sessionOf(passage), snapshot.pieces(passage.document()));
+            return draftsOf(passage, sessionOf(passage), snapshot.pieces(passage.document()));
         }
-        List<Candidate<Place>> candidates = new ArrayList<>();
+        List<Draft> drafts = new ArrayList<>();
         for (StoredNote.Citation cited :
                 new NoteIndex(snapshot).at(passage.document()).cites()) {
             Piece piece = new Piece(cited.turn(), PieceRole.of(cited.role()), cited.time(), cited.text());
             if (scope.accepts(piece)) {
-                candidates.addAll(candidatesOf(passage, cited.sessionId(), List.of(piece)));
+                drafts.addAll(draftsOf(passage, cited.sessionId(), List.of(piece)));
             }
         }
-        return candidates;
+        return drafts;
     }
 
-    private List<Candidate<Place>> candidatesOf(Ranking.Scored passage, String session, List<Piece> all)
+    private List<Draft> draftsOf(Ranking.Scored passage, String session, List<Piece> all)
             throws IOException {
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();
-        List<Candidate<Place>> candidates = new ArrayList<>();
+        List<Draft> drafts = new ArrayList<>();
         for (Piece piece : accepted.isEmpty() ? all : accepted) {
             TurnRef turn = turnOf(session, piece);
             Optional<Quote> exact = passage.isExact() ? exactIn(turn, piece) : Optional.empty();
@@ -213,11 +224,10 @@ final class ExcerptChooser {
                     ? FeatureVector.NONE.with(Feature.EXACT_MATCH, true)
                     : matchOf(quote)
                             .with(Feature.PASSAGE, passageScore)
-                            .with(Feature.DEAD, standings.of(quote).isDead())
                             .with(Feature.SUMMARY, piece.role() == PieceRole.SUMMARY);
-            candidates.add(Ranker.SEARCH.rank(quote, features, new Place(piece, all, exact.isPresent())));
+            drafts.add(new Draft(quote, features, new Place(piece, all, exact.isPresent())));
         }
-        return candidates;
+        return drafts;
     }
 
     private static TurnRef turnOf(String session, Piece piece) {
@@ -315,11 +325,6 @@ final class ExcerptChooser {
     }
 
     private String sessionOf(Ranking.Scored passage) throws IOException {
-        IndexSnapshot.Leaf leaf = snapshot.leafOf(passage.document());
-        int session = leaf.segment().session(passage.document() - leaf.base());
-        if (!ids.containsKey(session)) {
-            ids.put(session, snapshot.session(session).id());
-        }
-        return requireNonNull(ids.get(session));
+        return snapshot.session(snapshot.sessionOf(passage.document())).id();
     }
 }

@@ -1,5 +1,6 @@
 package rekal.bench.soak;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +18,6 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.checkpoint.WorkerFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -166,9 +166,11 @@ public final class Soak {
                             COMMANDS.get(random.nextInt(COMMANDS.size())).split(" "))
                     : null;
             Driver.pause(random.nextInt(command == null ? 2500 : 1500));
-            WorkerFiles files = new WorkerFiles(new Store(driver.store()));
-            boolean dozing = command == null && files.dozingPid().isPresent();
-            Optional<ProcessHandle> victim = command != null ? Optional.of(command.toHandle()) : worker(files);
+            Store store = new Store(driver.store());
+            boolean dozing = command == null && Files.exists(store.workerDozing());
+            Optional<ProcessHandle> victim = command != null
+                    ? Optional.of(command.toHandle())
+                    : worker(dozing ? store.workerDozing() : store.workerPid());
             if (victim.filter(process -> process.isAlive() && process.destroyForcibly())
                     .isPresent()) {
                 killed++;
@@ -177,8 +179,12 @@ public final class Soak {
         }
     }
 
-    /** One that is only starting is spared: its id is not yet known to be a worker's, and another process must never be signalled. */
-    private static Optional<ProcessHandle> worker(WorkerFiles files) {
-        return (files.isAnnounced() ? files.pid() : files.dozingPid()).flatMap(ProcessHandle::of);
+    /** After a kill the id in the file may go to another process, which must never be signalled. */
+    private static Optional<ProcessHandle> worker(Path pidFile) {
+        String pid = SafeFiles.read(pidFile).strip();
+        return pid.isEmpty()
+                ? Optional.empty()
+                : ProcessHandle.of(Long.parseLong(pid))
+                        .filter(process -> process.info().commandLine().orElse("").endsWith("rekal.cli.Main worker"));
     }
 }

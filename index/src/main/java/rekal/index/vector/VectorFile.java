@@ -56,7 +56,7 @@ record VectorFile(int dimensions) {
         return (int) ((fileSize - HEADER_BYTES) / recordBytes());
     }
 
-    long[] signs(float[] vector) {
+    private long[] signs(float[] vector) {
         long[] signs = new long[signWords()];
         for (int i = 0; i < dimensions; i++) {
             signs[i / Long.SIZE] |= (vector[i] > 0 ? 1L : 0L) << (i % Long.SIZE);
@@ -78,6 +78,11 @@ record VectorFile(int dimensions) {
             record.put((byte) Math.round(value / scale));
         }
         return record.putInt(checksum(record, 0)).flip();
+    }
+
+    /** Whether a record is all zeros, as is the mark of a passage that was left out. */
+    static boolean isZero(ByteBuffer records, int offset) {
+        return records.getFloat(offset + Long.BYTES) < Float.MIN_NORMAL;
     }
 
     boolean isIntact(ByteBuffer records, int offset) {
