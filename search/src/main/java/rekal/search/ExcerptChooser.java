@@ -211,8 +211,7 @@ final class ExcerptChooser {
         return drafts;
     }
 
-    private List<Draft> draftsOf(Ranking.Scored passage, String session, List<Piece> all)
-            throws IOException {
+    private List<Draft> draftsOf(Ranking.Scored passage, String session, List<Piece> all) throws IOException {
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();
         List<Draft> drafts = new ArrayList<>();
         for (Piece piece : accepted.isEmpty() ? all : accepted) {

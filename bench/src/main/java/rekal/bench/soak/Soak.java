@@ -185,6 +185,7 @@ public final class Soak {
         return pid.isEmpty()
                 ? Optional.empty()
                 : ProcessHandle.of(Long.parseLong(pid))
-                        .filter(process -> process.info().commandLine().orElse("").endsWith("rekal.cli.Main worker"));
+                        .filter(process ->
+                                process.info().commandLine().orElse("").endsWith("rekal.cli.Main worker"));
     }
 }

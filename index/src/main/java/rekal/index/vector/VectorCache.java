@@ -68,7 +68,8 @@ public final class VectorCache implements Closeable {
             file.close();
         } else {
             identity = fileKey;
-            current = new Vectors(layout, file, MemorySegment.NULL, new SlotTable(), new SignColumns(layout.dimensions()), 0);
+            current = new Vectors(
+                    layout, file, MemorySegment.NULL, new SlotTable(), new SignColumns(layout.dimensions()), 0);
         }
     }
 

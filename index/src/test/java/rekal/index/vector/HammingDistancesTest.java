@@ -112,7 +112,8 @@ class HammingDistancesTest {
     private int shortlisted(HammingDistances distances, int[] slots) {
         FixedBitSet all = new FixedBitSet(written.size());
         all.set(0, all.length());
-        return (int) IntStream.of(slots).filter(distances.nearest(all, 600)::get).count();
+        return (int)
+                IntStream.of(slots).filter(distances.nearest(all, 600)::get).count();
     }
 
     private void append(int count, float[] centre) throws IOException {
