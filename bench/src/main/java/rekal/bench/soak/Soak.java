@@ -71,7 +71,7 @@ public final class Soak {
         report.share("kills of a dozing worker", killedDozing, KILLS, 0.02);
         report.alone(
                 "the times that a worker began to doze",
-                repositories.stream().mapToLong(Soak::dozes).sum(),
+                repositories.stream().mapToDouble(Soak::dozes).sum(),
                 "");
         repositories.forEach(this::compare);
         report.count(
