@@ -315,8 +315,10 @@ public final class Bench implements Callable<Integer> {
                 }
             }
             if (parts.contains(Part.DOZE)) {
-                try (Driver driver = new Driver(real, programs.rekal())) {
-                    ReasonQuality.prepare(driver);
+                try (Driver vectors = new Driver(real, programs.rekal());
+                        Driver driver = vectors.in(stagedAnew(folder.resolve("doze")))) {
+                    driver.initWithVectorsOf(vectors);
+                    driver.embed();
                     new DozeCost(driver, programs.peer(), report).run();
                 }
             }

@@ -14,6 +14,11 @@ public final class CacheScope implements AutoCloseable {
     public interface Cache {
         /** Frees what the garbage collector would not. */
         default void close() {}
+
+        /** Whether it is small, has nothing open and checks itself at each use, so that it may be kept for hours. */
+        default boolean isLight() {
+            return false;
+        }
     }
 
     private final Map<Class<?>, Cache> caches = new HashMap<>();
@@ -34,6 +39,14 @@ public final class CacheScope implements AutoCloseable {
             return unused;
         }
         return type.cast(caches.computeIfAbsent(type, _ -> factory.get()));
+    }
+
+    /** A new scope that shares this one's light caches, and outlives it. */
+    public synchronized CacheScope light() {
+        CacheScope light = new CacheScope();
+        light.caches.putAll(caches);
+        light.caches.values().removeIf(cache -> !cache.isLight());
+        return light;
     }
 
     @Override

@@ -13,6 +13,7 @@ import rekal.bench.measure.ResultTable;
 import rekal.bench.measure.Samples;
 import rekal.capture.RekalException;
 import rekal.capture.store.Store;
+import rekal.testkit.ClaudeTranscript;
 
 /** What a dozing worker costs, and what it saves the first question after a pause. The store must have its vectors. */
 public final class DozeCost {
@@ -38,7 +39,8 @@ public final class DozeCost {
         peer.ifPresent(program -> driver.run(program.toString(), "index"));
         firstSearches();
         report.alone("the same as a process's very first", veryFirstSearches().median(), "ms");
-        memory();
+        memory(false);
+        memory(true);
     }
 
     /** The process is new, and answers nothing but these, so its code is no warmer than an occasional user's. */
@@ -71,16 +73,21 @@ public final class DozeCost {
         });
     }
 
-    /** A warm worker is read after it has been quiet for long enough to shrink its heap. */
-    private void memory() {
+    /** A warm worker is read after it has been quiet for long enough to shrink its heap. A capture also loads the ledger's library. */
+    private void memory(boolean captures) {
         Driver patient = driver.with(Map.of("REKAL_IDLE_SECONDS", "10"));
         patient.cool();
         patient.warm();
         long pid = patient.status().number("worker_pid");
         Samples warm = new Samples();
         Samples dozing = new Samples();
-        for (int round = 0; round < 3; round++) {
-            questions.subList(round * 50, round * 50 + 50).forEach(new Trials(patient)::search);
+        for (int round = 0; round < 2; round++) {
+            if (captures) {
+                new Trials(patient)
+                        .appendCommitFind(ClaudeTranscript.launched(
+                                driver.corpus().home(), driver.corpus().repository()));
+            }
+            questions.subList(round * 75, round * 75 + 75).forEach(new Trials(patient)::search);
             Driver.pause(8000);
             warm.add(Driver.megabytes(pid, "VmRSS"));
             awaitDoze();
@@ -89,8 +96,8 @@ public final class DozeCost {
         if (patient.status().number("worker_pid") != pid) {
             throw new RekalException("the worker's process did not last");
         }
-        report.atMost("resident memory while dozing", new InTurns(dozing, warm), "warm", "MB", 0.5);
-        report.limit("the same", dozing.median(), "MB", MOST_MEGABYTES);
+        report.atMost("resident memory while dozing, after searches" + (captures ? " and captures" : ""), new InTurns(dozing, warm), "warm", "MB", 0.5);
+        report.limit("the most while dozing", dozing.percentile(100), "MB", MOST_MEGABYTES);
     }
 
     private void awaitDoze() {

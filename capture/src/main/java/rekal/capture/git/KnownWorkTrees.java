@@ -51,4 +51,9 @@ final class KnownWorkTrees implements CacheScope.Cache {
         }
         return repository;
     }
+
+    @Override
+    public boolean isLight() {
+        return true;
+    }
 }

@@ -86,4 +86,9 @@ final class SettingsCache implements CacheScope.Cache {
         }
         return settings;
     }
+
+    @Override
+    public boolean isLight() {
+        return true;
+    }
 }

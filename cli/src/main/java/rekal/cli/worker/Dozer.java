@@ -40,7 +40,7 @@ final class Dozer implements Resident {
     private static final Duration FOR_ANOTHER_TO_ASK = Duration.ofSeconds(2);
 
     private final Host host;
-    private final Environment environment;
+    private final Worker.Start next;
     private final Store store;
     private final WorkerFiles files;
     private final Build build;
@@ -52,11 +52,11 @@ final class Dozer implements Resident {
     /** The start of its successor; null until there is one. It is completed with false once this is ending. */
     private @Nullable CompletableFuture<Boolean> waking;
 
-    private Dozer(Host host, Resident worker, Environment environment, Build build, Duration longest)
+    private Dozer(Host host, Resident worker, Worker.Start next, Build build, Duration longest)
             throws IOException {
         this.host = host;
         this.build = build;
-        this.environment = environment;
+        this.next = next;
         store = new Store(worker.folder());
         lastActive = System.nanoTime() - worker.unusedFor().toNanos();
         deadline = System.nanoTime() + longest.toNanos();
@@ -64,9 +64,9 @@ final class Dozer implements Resident {
         watcher = new StoreWatcher(FileSystems.getDefault().newWatchService(), store);
     }
 
-    /** Takes the place of a worker that has withdrawn and still holds its lock. Empty if nothing could wake it. */
-    static Optional<Dozer> begin(Host host, Resident worker, Environment environment, Build build) {
-        Duration longest = Host.number(environment, "REKAL_DOZE_SECONDS")
+    /** Takes the place of a worker that has withdrawn and still holds its lock, and knows how to start the {@code next}. Empty if nothing could wake it. */
+    static Optional<Dozer> begin(Host host, Resident worker, Worker.Start next, Build build) {
+        Duration longest = Host.number(next.environment(), "REKAL_DOZE_SECONDS")
                 .map(Duration::ofSeconds)
                 .orElse(WORKING_DAY);
         Optional<Path> socket = host.socket();
@@ -76,7 +76,7 @@ final class Dozer implements Resident {
         Store store = new Store(worker.folder());
         try {
             new WorkerFiles(store).announceDozing(host.pid(), socket.get());
-            return Optional.of(new Dozer(host, worker, environment, build, longest));
+            return Optional.of(new Dozer(host, worker, next, build, longest));
         } catch (IOException | RekalException failure) {
             new Journal(store).log("the worker cannot doze: " + RekalException.reason(failure));
             new WorkerFiles(store).withdraw();
@@ -125,7 +125,7 @@ final class Dozer implements Resident {
                 watcher.await(Collections.min(List.of(left, LONGEST_SLEEP)));
             } else if (watcher.await(FOR_ANOTHER_TO_ASK).isEmpty()) {
                 // As after a commit in a sandbox, from which the host's socket cannot be reached.
-                wake(() -> host.start(environment, Worker.Start.AT_ONCE));
+                wake(() -> host.start(next));
                 return "no worker could start";
             }
         }
@@ -134,7 +134,7 @@ final class Dozer implements Resident {
     @Override
     public Optional<Reply> take(Request request) {
         boolean woke = (request.asksToWake() || request.isCommandFor(build))
-                && wake(() -> host.start(forWorker(request.environment()), Worker.Start.AFTER_AN_ANSWER));
+                && wake(() -> host.start(new Worker.Start(forWorker(request.environment()), next.caches(), true)));
         return host.residentAt(folder())
                 .filter(resident -> woke && resident instanceof Worker)
                 .flatMap(worker -> worker.take(request));
@@ -156,12 +156,12 @@ final class Dozer implements Resident {
     private Environment forWorker(Environment caller) {
         Map<String, String> variables = new HashMap<>(caller.variables());
         variables.keySet().removeIf(name -> name.startsWith("GIT_") || name.equals(WorkerClient.INPUT));
-        environment.variables().forEach((name, value) -> {
+        next.environment().variables().forEach((name, value) -> {
             if (name.startsWith("GIT_")) {
                 variables.put(name, value);
             }
         });
-        return new Environment(environment.folder(), variables);
+        return new Environment(next.environment().folder(), variables);
     }
 
     private boolean isAnnounced() {

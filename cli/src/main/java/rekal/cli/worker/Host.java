@@ -76,7 +76,7 @@ public final class Host {
                 if (!hostSocket.passOn()) {
                     Host host = new Host(environment, hostSocket, pid);
                     CompletableFuture<Boolean> started =
-                            host.start(environment, Worker.Start.AT_ONCE).orElseThrow();
+                            host.start(Worker.Start.afresh(environment)).orElseThrow();
                     host.listen();
                     started.join();
                     ended = host.ended;
@@ -122,7 +122,7 @@ public final class Host {
             return Optional.empty();
         }
         if (request.asksForWorker()) {
-            return start(request.environment(), Worker.Start.AT_ONCE)
+            return start(Worker.Start.afresh(request.environment()))
                     .map(started -> Reply.ending(started.join() ? 0 : 2));
         }
         return WorkerSocket.storeAround(request.environment().folder())
@@ -138,7 +138,7 @@ public final class Host {
      * Starts a worker's thread, unless the process is ending. The result is true once the store has a worker, and false if it cannot be
      * served.
      */
-    synchronized Optional<CompletableFuture<Boolean>> start(Environment environment, Worker.Start start) {
+    synchronized Optional<CompletableFuture<Boolean>> start(Worker.Start start) {
         if (closed) {
             return Optional.empty();
         }
@@ -146,13 +146,13 @@ public final class Host {
         CompletableFuture<Boolean> started = new CompletableFuture<>();
         Thread.ofPlatform().daemon().name("worker").start(() -> {
             try {
-                Worker.Ending ending = Worker.run(this, environment, start, () -> started.complete(true));
+                Worker.Ending ending = Worker.run(this, start, () -> started.complete(true));
                 if (ending.hasLeftovers()) {
                     letGo();
                 }
                 ending.dozer().ifPresent(Dozer::run);
             } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
-                Background.cannotStart(environment, failure);
+                Background.cannotStart(start.environment(), failure);
             } finally {
                 started.complete(false);
                 finish();
@@ -161,8 +161,8 @@ public final class Host {
         return Optional.of(started);
     }
 
-    Engine open(Environment environment) {
-        return Engine.openAsWorker(environment, models);
+    Engine open(Worker.Start start) {
+        return Engine.openAsWorker(start.environment(), models, start.caches());
     }
 
     /** Gives up what a worker has left behind: the working folder, mapped files, and the model unless another worker has it. */

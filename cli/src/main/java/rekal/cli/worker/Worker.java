@@ -15,6 +15,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
@@ -24,10 +25,14 @@ import rekal.engine.core.Engine;
 
 /** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is unwanted or out of date, or when its store has moved. When it is idle, a {@link Dozer} takes its place. */
 final class Worker implements Resident {
-    enum Start {
-        AT_ONCE,
-        /** A question waits, and has the processor to itself before the worker sees to anything else. */
-        AFTER_AN_ANSWER
+    /**
+     * @param caches what an earlier worker has learnt from git, which spares this one running it
+     * @param isAwaited whether a question waits, which then has the processor to itself before the worker sees to anything else
+     */
+    record Start(Environment environment, CacheScope caches, boolean isAwaited) {
+        static Start afresh(Environment environment) {
+            return new Start(environment, new CacheScope(), false);
+        }
     }
 
     /**
@@ -83,8 +88,9 @@ final class Worker implements Resident {
     }
 
     /** Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. */
-    static Ending run(Host host, Environment environment, Start start, Runnable onStart) {
-        Engine engine = host.open(environment);
+    static Ending run(Host host, Start start, Runnable onStart) {
+        Environment environment = start.environment();
+        Engine engine = host.open(start);
         try (StoreFolder folder = new StoreFolder(engine.store().folder())) {
             Background background = new Background(engine);
             Optional<FileMutex.Held> claim = background.claim(host.pid());
@@ -141,14 +147,14 @@ final class Worker implements Resident {
         Optional<Dozer> dozer = Optional.empty();
         boolean stopped;
         boolean last;
-        if (start == Start.AT_ONCE) {
+        if (!start.isAwaited()) {
             background.repair();
         }
         try (Server listening = Server.start(background.socket(), this::answer, background::log, this::fail)) {
             server = listening;
             host.enter(this);
             onStart.run();
-            if (start == Start.AFTER_AN_ANSWER) {
+            if (start.isAwaited()) {
                 // The question may itself be waiting for the queue.
                 boolean _ = background.hasQueue() || answered.await(FIRST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
                 background.repair();
@@ -160,7 +166,7 @@ final class Worker implements Resident {
             stopped = store.filter(Background::isStopped).isPresent();
             store.ifPresent(Background::withdraw);
             if (reason.equals(UNUSED) && !stopped && folder.isInPlace()) {
-                dozer = Dozer.begin(host, this, environment, build);
+                dozer = Dozer.begin(host, this, new Start(environment, start.caches().light(), false), build);
             }
             // A new log in a store that is being deleted would make 'rm -r' fail.
             if (store.isPresent() && (new Installation(engine).isSetUp() || !folder.isInPlace())) {

@@ -87,9 +87,8 @@ public final class Engine implements AutoCloseable {
                 Lifetime.UNKNOWN);
     }
 
-    /** Opens a repository for its worker, which shares the models with the others in its process. */
-    public static Engine openAsWorker(Environment environment, LoadedModels models) {
-        CacheScope scope = new CacheScope();
+    /** Opens a repository for its worker, which shares the models with the others in its process. It closes the scope. */
+    public static Engine openAsWorker(Environment environment, LoadedModels models, CacheScope scope) {
         return new Engine(Repository.open(environment, scope), models.shared(), scope, Cues.ENGLISH, Lifetime.WORKER);
     }
 
