@@ -64,7 +64,11 @@ final class Dozer implements Resident {
         watcher = new StoreWatcher(FileSystems.getDefault().newWatchService(), store);
     }
 
-    /** Takes the place of a worker that has withdrawn and still holds its lock, and knows how to start the {@code next}. Empty if nothing could wake it. */
+    /**
+     * Takes the place of a worker that has withdrawn and still holds its lock. Empty if nothing could wake it.
+     *
+     * @param next how to start its successor
+     */
     static Optional<Dozer> begin(Host host, Resident worker, Worker.Start next, Build build) {
         Duration longest = Host.number(next.environment(), "REKAL_DOZE_SECONDS")
                 .map(Duration::ofSeconds)

@@ -44,6 +44,9 @@ public final class Host {
     /** The workers that have a thread, from before they claim their store until they have given it up and doze no more. */
     private int alive;
 
+    /** Those of them that do nothing but doze. */
+    private int dozing;
+
     private boolean closed;
     private volatile long lastActive = System.nanoTime();
     private volatile boolean resting;
@@ -150,7 +153,7 @@ public final class Host {
                 if (ending.hasLeftovers()) {
                     letGo();
                 }
-                ending.dozer().ifPresent(Dozer::run);
+                ending.dozer().ifPresent(this::doze);
             } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
                 Background.cannotStart(start.environment(), failure);
             } finally {
@@ -170,12 +173,25 @@ public final class Host {
         OperatingSystem.leaveWorkingFolder();
         models.unloadIfUnshared();
         OperatingSystem.releaseMemory();
-        releaseLibrariesIfAllDoze();
+    }
+
+    private void doze(Dozer dozer) {
+        synchronized (this) {
+            dozing++;
+            releaseLibrariesIfAllDoze();
+        }
+        try {
+            dozer.run();
+        } finally {
+            synchronized (this) {
+                dozing--;
+            }
+        }
     }
 
     /** No worker can start meanwhile, and load a library. */
     private synchronized void releaseLibrariesIfAllDoze() {
-        if (residents.values().stream().filter(Dozer.class::isInstance).count() == alive) {
+        if (dozing == alive) {
             OperatingSystem.releaseLibraries();
         }
     }
@@ -184,6 +200,8 @@ public final class Host {
         if (--alive == 0) {
             closed = true;
             ended.complete(true);
+        } else {
+            releaseLibrariesIfAllDoze();
         }
     }
 
