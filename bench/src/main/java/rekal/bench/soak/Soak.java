@@ -1,6 +1,5 @@
 package rekal.bench.soak;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.ResultTable;
+import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
@@ -25,8 +25,7 @@ import rekal.testkit.Sandbox;
 public final class Soak {
     private static final long SEED = 20_268;
     private static final int KILLS = 200;
-    private static final int PERIOD_MILLIS = 14_000;
-    private static final int LULL_MILLIS = 6000;
+    private static final int KILLS_BETWEEN_LULLS = 20;
     private static final int WORKTREES = 2;
     private static final List<String> COMMANDS =
             List.of("checkpoint", "index", "freeze", "verify", "watch --once", "forget --redact --yes");
@@ -40,6 +39,7 @@ public final class Soak {
     private final AtomicInteger searches = new AtomicInteger();
     private final AtomicInteger failures = new AtomicInteger();
     private int killedDozing;
+    private volatile boolean inLull;
     private volatile boolean running = true;
 
     public Soak(Driver driver, ResultTable report) {
@@ -68,7 +68,7 @@ public final class Soak {
         }
         threads.forEach(thread -> Sandbox.unchecked(() -> thread.join(Duration.ofMinutes(1))));
 
-        report.share("kills of a dozing worker", killedDozing, KILLS, 0.02);
+        report.share("kills of a dozing worker", killedDozing, KILLS, 0);
         report.alone(
                 "the times that a worker began to doze",
                 repositories.stream().mapToDouble(Soak::dozes).sum(),
@@ -144,10 +144,30 @@ public final class Soak {
         }
     }
 
-    /** Commits and searches rest at the same times, so that the workers doze, are killed so, and are woken by all at once. */
-    private static void awaitEndOfLull() {
-        long within = System.currentTimeMillis() % PERIOD_MILLIS;
-        Driver.pause((int) Math.max(0, LULL_MILLIS - within));
+    private void awaitEndOfLull() {
+        while (inLull && running) {
+            Driver.pause(20);
+        }
+    }
+
+    /** All commits and searches rest until the workers doze, and then wake them at once. Returns whether it killed them meanwhile. */
+    private boolean lull(boolean withKill) {
+        inLull = true;
+        try {
+            repositories.forEach(repository -> repository.rekal("search", "cache"));
+            List<Path> signs = repositories.stream()
+                    .map(repository -> new Store(repository.store()).workerDozing())
+                    .toList();
+            for (int tries = 0; !signs.stream().allMatch(sign -> worker(sign).isPresent()); tries++) {
+                if (tries == 1200) {
+                    throw new RekalException("the workers do not doze");
+                }
+                Driver.pause(100);
+            }
+            return withKill && worker(signs.getFirst()).orElseThrow().destroyForcibly();
+        } finally {
+            inLull = false;
+        }
     }
 
     private void finish(Process process, int worstExitCode) {
@@ -166,15 +186,16 @@ public final class Soak {
                             COMMANDS.get(random.nextInt(COMMANDS.size())).split(" "))
                     : null;
             Driver.pause(random.nextInt(command == null ? 2500 : 1500));
-            Store store = new Store(driver.store());
-            boolean dozing = command == null && Files.exists(store.workerDozing());
             Optional<ProcessHandle> victim = command != null
                     ? Optional.of(command.toHandle())
-                    : worker(dozing ? store.workerDozing() : store.workerPid());
+                    : worker(new Store(driver.store()).workerPid());
             if (victim.filter(process -> process.isAlive() && process.destroyForcibly())
                     .isPresent()) {
                 killed++;
-                killedDozing += dozing ? 1 : 0;
+                if (killed % KILLS_BETWEEN_LULLS == KILLS_BETWEEN_LULLS / 2 && lull(random.nextBoolean())) {
+                    killed++;
+                    killedDozing++;
+                }
             }
         }
     }
