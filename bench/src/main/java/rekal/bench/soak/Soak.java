@@ -186,9 +186,8 @@ public final class Soak {
                             COMMANDS.get(random.nextInt(COMMANDS.size())).split(" "))
                     : null;
             Driver.pause(random.nextInt(command == null ? 2500 : 1500));
-            Optional<ProcessHandle> victim = command != null
-                    ? Optional.of(command.toHandle())
-                    : worker(new Store(driver.store()).workerPid());
+            Optional<ProcessHandle> victim =
+                    command != null ? Optional.of(command.toHandle()) : worker(new Store(driver.store()).workerPid());
             if (victim.filter(process -> process.isAlive() && process.destroyForcibly())
                     .isPresent()) {
                 killed++;

@@ -96,7 +96,12 @@ public final class DozeCost {
         if (patient.status().number("worker_pid") != pid) {
             throw new RekalException("the worker's process did not last");
         }
-        report.atMost("resident memory while dozing, after searches" + (captures ? " and captures" : ""), new InTurns(dozing, warm), "warm", "MB", 0.5);
+        report.atMost(
+                "resident memory while dozing, after searches" + (captures ? " and captures" : ""),
+                new InTurns(dozing, warm),
+                "warm",
+                "MB",
+                0.5);
         report.limit("the most while dozing", dozing.percentile(100), "MB", MOST_MEGABYTES);
     }
 

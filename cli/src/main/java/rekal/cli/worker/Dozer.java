@@ -52,8 +52,7 @@ final class Dozer implements Resident {
     /** The start of its successor; null until there is one. It is completed with false once this is ending. */
     private @Nullable CompletableFuture<Boolean> waking;
 
-    private Dozer(Host host, Resident worker, Worker.Start next, Build build, Duration longest)
-            throws IOException {
+    private Dozer(Host host, Resident worker, Worker.Start next, Build build, Duration longest) throws IOException {
         this.host = host;
         this.build = build;
         this.next = next;

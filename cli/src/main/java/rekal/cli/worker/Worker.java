@@ -166,7 +166,8 @@ final class Worker implements Resident {
             stopped = store.filter(Background::isStopped).isPresent();
             store.ifPresent(Background::withdraw);
             if (reason.equals(UNUSED) && !stopped && folder.isInPlace()) {
-                dozer = Dozer.begin(host, this, new Start(environment, start.caches().light(), false), build);
+                dozer = Dozer.begin(
+                        host, this, new Start(environment, start.caches().light(), false), build);
             }
             // A new log in a store that is being deleted would make 'rm -r' fail.
             if (store.isPresent() && (new Installation(engine).isSetUp() || !folder.isInPlace())) {
