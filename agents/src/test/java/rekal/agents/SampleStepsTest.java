@@ -24,7 +24,7 @@ import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.testkit.Sandbox;
 import rekal.testkit.SupportTable;
-import rekal.testkit.transcripts.Step;
+import rekal.testkit.transcripts.Feature;
 
 /**
  * Where the manual says that a step was proven on real samples, a public transcript of that agent must show it. An agent is skipped if
@@ -58,18 +58,18 @@ class SampleStepsTest {
         assumeTrue(
                 Files.isDirectory(transcripts.resolve(agent)),
                 "the manual's samples of " + agent + " are not checked: there is no " + transcripts.resolve(agent));
-        Set<Step> shown = EnumSet.noneOf(Step.class);
+        Set<Feature> shown = EnumSet.noneOf(Feature.class);
         for (Path file : realSamples(transcripts, agent)) {
             List<Event> read = new ArrayList<>();
             ImportFormats.read(ImportFile.of(file, "/", UTF_8), Agents.ALL, read::add);
             Events events = new Events(read, read, List.of(), Path.of("/"));
-            Stream.of(Step.values())
+            Stream.of(Feature.values())
                     .filter(step -> !shown.contains(step) && shows(step, agent, file, events))
                     .forEach(shown::add);
         }
 
         Map<String, String> cells = SupportTable.read().getOrDefault(agent, Map.of());
-        assertThat(Stream.of(Step.values()).filter(step -> SupportTable.SAMPLES.equals(cells.get(step.column()))))
+        assertThat(Stream.of(Feature.values()).filter(step -> SupportTable.SAMPLES.equals(cells.get(step.column()))))
                 .isSubsetOf(shown);
     }
 
@@ -85,7 +85,7 @@ class SampleStepsTest {
                 .toList();
     }
 
-    private boolean shows(Step step, String agent, Path file, Events events) {
+    private boolean shows(Feature step, String agent, Path file, Events events) {
         List<Event.Turn> turns = events.turnEvents();
         boolean hasPrompt = turns.stream().anyMatch(turn -> turn.role() == Role.HUMAN);
         return switch (step) {

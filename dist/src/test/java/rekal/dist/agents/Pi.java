@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import rekal.capture.json.Json;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Feature;
 
 /** Pi, with a provider that speaks OpenAI's Chat Completions API. */
 final class Pi implements RealAgent {

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import rekal.capture.json.Json;
 import rekal.capture.reader.WholeRecords;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Feature;
 
 /** How to install and run one coding agent, and how its model's API answers. */
 interface RealAgent {

@@ -10,6 +10,7 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.testkit.NoteReplies;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Feature;
 
 /**
  * Takes an agent through every {@link Feature} that it has, in one conversation. It runs inside the {@link Isolation}, and leaves

@@ -15,6 +15,7 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.dist.agents.Story.Capture;
 import rekal.testkit.SupportTable;
+import rekal.testkit.transcripts.Feature;
 
 /** Judges what rekal stored of the {@link Story}. */
 abstract class StoryChecks extends WithRealAgent<RealAgent> {

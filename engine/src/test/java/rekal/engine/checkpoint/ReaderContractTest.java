@@ -27,10 +27,10 @@ import rekal.engine.integrity.Unwanted;
 import rekal.testkit.Sandbox;
 import rekal.testkit.SupportTable;
 import rekal.testkit.transcripts.CopilotChatFiles;
+import rekal.testkit.transcripts.Feature;
 import rekal.testkit.transcripts.Fixtures;
 import rekal.testkit.transcripts.Recorder;
 import rekal.testkit.transcripts.Recorders;
-import rekal.testkit.transcripts.Step;
 
 /** Every agent plays the same {@link Story}, and the ledger must hold the same of each. The manual says which steps it played. */
 class ReaderContractTest extends Scenario {
@@ -52,16 +52,16 @@ class ReaderContractTest extends Scenario {
     }
 
     static List<String> agentsThatSumUp() {
-        return agentsThatPlay(Step.COMPACTION);
+        return agentsThatPlay(Feature.COMPACTION);
     }
 
     /** Those that fork, or that rewind into a new session. */
     static List<String> agentsThatCopy() {
-        return Stream.concat(agentsThatPlay(Step.FORK).stream(), Stream.of("kiro"))
+        return Stream.concat(agentsThatPlay(Feature.FORK).stream(), Stream.of("kiro"))
                 .toList();
     }
 
-    private static List<String> agentsThatPlay(Step step) {
+    private static List<String> agentsThatPlay(Feature step) {
         return SupportTable.read().entrySet().stream()
                 .filter(row -> !SupportTable.UNSUPPORTED.equals(row.getValue().get(step.column())))
                 .map(Map.Entry::getKey)
@@ -103,7 +103,7 @@ class ReaderContractTest extends Scenario {
                     .as("drift")
                     .isEmpty();
             Map<String, String> cells = SupportTable.read().getOrDefault(agent, Map.of());
-            softly.assertThat(Stream.of(Step.values())
+            softly.assertThat(Stream.of(Feature.values())
                             .filter(step -> !SupportTable.UNSUPPORTED.equals(cells.get(step.column())))
                             .toList())
                     .as("the steps that the manual calls supported, where the recorder lacks %s", recorder.lacks())
@@ -171,7 +171,7 @@ class ReaderContractTest extends Scenario {
 
     /** An agent that has no fork copies by taking back one more exchange. */
     private static void goOnInACopy(Recorder recorder, Runnable beforeCopying) {
-        boolean rewinds = recorder.lacks().containsKey(Step.FORK);
+        boolean rewinds = recorder.lacks().containsKey(Feature.FORK);
         if (rewinds) {
             exchange(recorder, 20, "Try it.", "Tried.");
         }
@@ -252,7 +252,7 @@ class ReaderContractTest extends Scenario {
                         repository.texts(
                                 "SELECT content FROM sessions s JOIN turns t ON t.session_id = s.parent_session_id WHERE turn_index = 0"))
                 .as("the first prompt of each subagent's parent")
-                .isEqualTo(story.ifPlayed(Step.SUBAGENT, Story.FIRST_PROMPT));
+                .isEqualTo(story.ifPlayed(Feature.SUBAGENT, Story.FIRST_PROMPT));
     }
 
     private List<String> conversations(String condition) {
@@ -273,6 +273,6 @@ class ReaderContractTest extends Scenario {
                         SELECT cmd_prefix, outcome, if(contains(error, '%s'), '%<s', error) FROM tool_calls
                         WHERE outcome IS DISTINCT FROM 'ok'""".formatted(Story.FAILURE)))
                 .as("calls that did not succeed")
-                .isEqualTo(story.ifPlayed(Step.FAILED_COMMAND, Story.COMMAND + "|error|" + Story.FAILURE));
+                .isEqualTo(story.ifPlayed(Feature.FAILED_COMMAND, Story.COMMAND + "|error|" + Story.FAILURE));
     }
 }

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import rekal.testkit.transcripts.Feature;
 import rekal.testkit.transcripts.Recorder;
-import rekal.testkit.transcripts.Step;
 
 /**
  * The conversation of {@link ReaderContractTest}, with the turns that each step must leave in the ledger. The rewind and the
@@ -25,7 +25,7 @@ final class Story {
 
     private final Recorder agent;
     private final Path folder;
-    private final Set<Step> played = EnumSet.noneOf(Step.class);
+    private final Set<Feature> played = EnumSet.noneOf(Feature.class);
     private final List<List<String>> sessions = new ArrayList<>();
     private final List<String> subagents = new ArrayList<>();
     private Instant time;
@@ -41,7 +41,7 @@ final class Story {
         sessions.add(new ArrayList<>());
         capTheDelay();
         findTheClients();
-        if (plays(Step.COMPACTION)) {
+        if (plays(Feature.COMPACTION)) {
             agent.compact(SUMMARY);
             expect("summary: " + SUMMARY);
         }
@@ -50,7 +50,7 @@ final class Story {
         tryJitterAndTakeItBack(capture);
         prompt("Log each retry instead.");
         answer("Each one is logged.");
-        if (plays(Step.FORK)) {
+        if (plays(Feature.FORK)) {
             agent.fork();
             sessions.add(new ArrayList<>());
         }
@@ -61,19 +61,19 @@ final class Story {
     }
 
     private void capTheDelay() {
-        if (plays(Step.INJECTED_BLOCK)) {
+        if (plays(Feature.INJECTED_BLOCK)) {
             agent.prompt(FIRST_PROMPT, "The project's rules mention a " + INJECTED + ".");
             expect("human: " + FIRST_PROMPT);
         } else {
             prompt(FIRST_PROMPT);
         }
-        if (plays(Step.EDIT)) {
+        if (plays(Feature.EDIT)) {
             agent.edit(folder.resolve(FILE), "delay = delay * 2 + first_delay", NEW_LINES);
         }
-        if (plays(Step.FAILED_COMMAND)) {
+        if (plays(Feature.FAILED_COMMAND)) {
             agent.fail(COMMAND, FAILURE);
         }
-        if (plays(Step.QUESTION)) {
+        if (plays(Feature.QUESTION)) {
             agent.ask("Shall I add the target?", "Leave it out", "Add it");
             expect("assistant: Shall I add the target?\n- Leave it out\n- Add it");
             expect("human: Leave it out");
@@ -83,7 +83,7 @@ final class Story {
 
     private void findTheClients() {
         prompt("Who else retries?");
-        if (plays(Step.SUBAGENT)) {
+        if (plays(Feature.SUBAGENT)) {
             agent.delegate("List the callers of retry.", "Billing and mail call it.");
             subagents.add("assistant: List the callers of retry.\nassistant: Billing and mail call it.");
         }
@@ -96,7 +96,7 @@ final class Story {
         agent.edit(folder.resolve(ABANDONED_FILE), "jitter = no_jitter_at_all()", "jitter = random_share_of(delay)");
         answer("It has jitter.");
         capture.run();
-        if (plays(Step.REWIND)) {
+        if (plays(Feature.REWIND)) {
             agent.rewind();
             List<String> turns = sessions.getLast();
             turns.subList(start, turns.size()).replaceAll(turn -> turn.replaceFirst(":", " (abandoned):"));
@@ -107,7 +107,7 @@ final class Story {
     }
 
     private void prompt(String text) {
-        if (plays(Step.PROMPT)) {
+        if (plays(Feature.PROMPT)) {
             agent.prompt(text);
             expect("human: " + text);
         }
@@ -123,7 +123,7 @@ final class Story {
     }
 
     /** Some seconds pass before each step. */
-    private boolean plays(Step step) {
+    private boolean plays(Feature step) {
         if (agent.lacks().containsKey(step)) {
             return false;
         }
@@ -133,12 +133,12 @@ final class Story {
         return true;
     }
 
-    Set<Step> played() {
+    Set<Feature> played() {
         return played;
     }
 
     /** Empty if the step was not played. */
-    List<String> ifPlayed(Step step, String expected) {
+    List<String> ifPlayed(Feature step, String expected) {
         return played.contains(step) ? List.of(expected) : List.of();
     }
 

@@ -25,14 +25,14 @@ final class AiderRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of(
-                Step.INJECTED_BLOCK, "what it adds for the model is not in the history",
-                Step.FAILED_COMMAND, "the history has neither a command's output nor its exit code",
-                Step.QUESTION, "its model has no tools, and asks in plain words",
-                Step.FORK, "it has none",
-                Step.COMPACTION, "its summaries are not in the history",
-                Step.SUBAGENT, "it has none");
+                Feature.INJECTED_BLOCK, "what it adds for the model is not in the history",
+                Feature.FAILED_COMMAND, "the history has neither a command's output nor its exit code",
+                Feature.QUESTION, "its model has no tools, and asks in plain words",
+                Feature.FORK, "it has none",
+                Feature.COMPACTION, "its summaries are not in the history",
+                Feature.SUBAGENT, "it has none");
     }
 
     @Override

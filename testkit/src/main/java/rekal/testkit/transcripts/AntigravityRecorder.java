@@ -21,11 +21,11 @@ final class AntigravityRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of(
-                Step.FORK, "no description or sample of one is known",
-                Step.COMPACTION, "its checkpoints only list the prompts again, so rekal keeps none",
-                Step.SUBAGENT, "a subagent's transcript does not name its parent");
+                Feature.FORK, "no description or sample of one is known",
+                Feature.COMPACTION, "its checkpoints only list the prompts again, so rekal keeps none",
+                Feature.SUBAGENT, "a subagent's transcript does not name its parent");
     }
 
     @Override

@@ -19,7 +19,7 @@ final class ClaudeRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of();
     }
 

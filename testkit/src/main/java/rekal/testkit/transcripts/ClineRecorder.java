@@ -18,7 +18,7 @@ final class ClineRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of();
     }
 

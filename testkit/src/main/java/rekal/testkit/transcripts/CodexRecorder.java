@@ -20,7 +20,7 @@ final class CodexRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of();
     }
 

@@ -45,8 +45,8 @@ final class CopilotChatRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
-        return Map.of(Step.SUBAGENT, "a subagent is saved as a tool's call, with no conversation of its own");
+    public Map<Feature, String> lacks() {
+        return Map.of(Feature.SUBAGENT, "a subagent is saved as a tool's call, with no conversation of its own");
     }
 
     @Override

@@ -22,8 +22,8 @@ final class CursorRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
-        return Map.of(Step.COMPACTION, "its summaries stay on its servers");
+    public Map<Feature, String> lacks() {
+        return Map.of(Feature.COMPACTION, "its summaries stay on its servers");
     }
 
     @Override

@@ -22,7 +22,7 @@ final class DroidRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of();
     }
 

@@ -17,11 +17,11 @@ final class KiroRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of(
-                Step.INJECTED_BLOCK, "the log has no steering files or other context",
-                Step.QUESTION, "the command has no tool for it",
-                Step.FORK, "it has none: only a rewind copies a session");
+                Feature.INJECTED_BLOCK, "the log has no steering files or other context",
+                Feature.QUESTION, "the command has no tool for it",
+                Feature.FORK, "it has none: only a rewind copies a session");
     }
 
     @Override

@@ -21,7 +21,7 @@ final class OpenCodeRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of();
     }
 

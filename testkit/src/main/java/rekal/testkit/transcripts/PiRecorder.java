@@ -24,10 +24,10 @@ final class PiRecorder extends Recorder {
     }
 
     @Override
-    public Map<Step, String> lacks() {
+    public Map<Feature, String> lacks() {
         return Map.of(
-                Step.QUESTION, "only extensions ask, each in its own way",
-                Step.SUBAGENT, "only extensions start one, each in its own way");
+                Feature.QUESTION, "only extensions ask, each in its own way",
+                Feature.SUBAGENT, "only extensions start one, each in its own way");
     }
 
     @Override

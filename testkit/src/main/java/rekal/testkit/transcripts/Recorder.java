@@ -44,13 +44,13 @@ public abstract class Recorder {
     }
 
     /** The steps that cannot be played, each with the reason. A recorder overrides the methods of all others. */
-    public abstract Map<Step, String> lacks();
+    public abstract Map<Feature, String> lacks();
 
     public abstract void prompt(String text);
 
     /** A prompt, with a text that the agent adds to it for the model. */
     public void prompt(String text, String injected) {
-        throw unwritten(Step.INJECTED_BLOCK);
+        throw unwritten(Feature.INJECTED_BLOCK);
     }
 
     /** Ends an exchange. */
@@ -61,12 +61,12 @@ public abstract class Recorder {
 
     /** Runs a command that ends with the exit code 2. */
     public void fail(String command, String output) {
-        throw unwritten(Step.FAILED_COMMAND);
+        throw unwritten(Feature.FAILED_COMMAND);
     }
 
     /** Lets the person choose one of two options. They choose the first. */
     public void ask(String question, String chosen, String other) {
-        throw unwritten(Step.QUESTION);
+        throw unwritten(Feature.QUESTION);
     }
 
     /** Takes back the last exchange. A prompt must follow. */
@@ -79,17 +79,17 @@ public abstract class Recorder {
 
     /** Goes on in a new session that has the whole conversation so far. A prompt must follow. */
     public void fork() {
-        throw unwritten(Step.FORK);
+        throw unwritten(Feature.FORK);
     }
 
     /** Sums up the conversation, between two exchanges. */
     public void compact(String summary) {
-        throw unwritten(Step.COMPACTION);
+        throw unwritten(Feature.COMPACTION);
     }
 
     /** Gives a subagent a task, and gets its report. */
     public void delegate(String task, String report) {
-        throw unwritten(Step.SUBAGENT);
+        throw unwritten(Feature.SUBAGENT);
     }
 
     /** Lets time pass until a moment. */
@@ -102,7 +102,7 @@ public abstract class Recorder {
         return outputTokens;
     }
 
-    private UnsupportedOperationException unwritten(Step step) {
+    private UnsupportedOperationException unwritten(Feature step) {
         return new UnsupportedOperationException(getClass().getSimpleName() + " cannot write the step " + step);
     }
 

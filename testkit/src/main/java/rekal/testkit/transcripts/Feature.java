@@ -3,7 +3,7 @@ package rekal.testkit.transcripts;
 import java.util.Locale;
 
 /** What can happen in a conversation. Each is a column of the manual's table. */
-public enum Step {
+public enum Feature {
     PROMPT,
     INJECTED_BLOCK,
     EDIT,
